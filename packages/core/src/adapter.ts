@@ -1,0 +1,115 @@
+import type { CodeUse, Shape } from './footprint.ts';
+import type { Input } from './inputs.ts';
+import type { Ending, Env, Module, Task } from './model.ts';
+
+/** Adapters describe and run; the core decides. One instance serves one root. */
+export interface Adapter {
+  /** Whether only an import could reach this file, so that a footprint would name it. */
+  isSource(path: string): boolean;
+  /** Called after every change, so it must be cheap. `earlier` has the other adapters' modules. */
+  describe(view: WorkspaceView, earlier: readonly Module[]): Promise<Ecosystem>;
+  /** Ends every process that the adapter started. */
+  close(): Promise<void>;
+}
+
+export interface Ecosystem {
+  modules: Module[];
+  /** The paths that each file refers to, existing or not. `ANYWHERE` if one cannot be placed. */
+  imports: ReadonlyMap<string, readonly string[]>;
+  suites: Suite[];
+}
+
+/** The tasks that one runner under one config can run together. */
+export interface Suite {
+  id: string;
+  /** The modules whose tasks it may hold. */
+  modules: string[];
+  /** Whether it takes the place of every other suite in those modules. */
+  exclusive?: boolean;
+  /** Whether it was ever listed. If not, it is listed only when a change reaches its modules. */
+  known: boolean;
+  list(): Promise<Listing>;
+  /** Gets a runner ready, since a run is likely. */
+  warm?(context: RunContext): void;
+  /** The present shape of a file that a footprint holds as code, or nothing if it does not compile. */
+  shape?(file: string, variant: string, context: RunContext): Promise<Shape | undefined>;
+  /** Runs the tasks in this order, on the bytes now on disk. Never called twice at once. */
+  run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void>;
+}
+
+export interface Listing {
+  tasks: Task[];
+  /** How many of the tasks its runner would run at once. */
+  parallelism: number;
+}
+
+export interface Run {
+  /** On abort: stop through the runner, then by force, and report only tasks that ran to the end. */
+  signal: AbortSignal;
+  started(task: Task): void;
+  /** May be called again for a task, with a correction, until the run is over. */
+  ended(task: Task, ending: Ending, usage: Usage): void;
+}
+
+/** What a run of a task used. The core adds the digests. */
+export interface Usage {
+  inputs: Input[];
+  code: CodeUse[];
+  /** What it wrote. */
+  outputs: string[];
+  /** Why recording was blind, if it was: "starts a child process". */
+  blind?: string | undefined;
+}
+
+export interface RunContext {
+  root: string;
+  /** Children get these variables and no others. */
+  env: Env;
+  /** The Node.js that the request came from. */
+  node: { path: string; version: string };
+  /** The most tasks that may run at once. */
+  concurrency: number;
+  /** Changes when a file comes or goes, or one that is not source changes. Compiler caches end then. */
+  epoch: string;
+}
+
+/** A module's entry in the config file. */
+export interface ModuleSettings {
+  command?: string[] | undefined;
+  env?: Env | undefined;
+  inputs?: string[] | undefined;
+  dependsOn?: string[] | undefined;
+  exclude?: boolean | string[] | undefined;
+}
+
+/** The disk as of the last sweep. Whatever is read through it is noticed when it changes. */
+export interface WorkspaceView {
+  root: string;
+  /** Every file that git does not ignore. The same object until a file comes or goes. */
+  files: ReadonlySet<string>;
+  settings: Readonly<Record<string, ModuleSettings>>;
+  digest(input: Input): string;
+  exists(path: string): boolean;
+  /** The file's text, or nothing if it is no file. */
+  read(path: string): string | undefined;
+  contextOf(module: Module): RunContext;
+  /** A costly answer, stored until an input that it reports changes. */
+  memo<T>(key: string, context: RunContext, schema: Schema<T>): Memo<T>;
+}
+
+export interface Memo<T> {
+  known: boolean;
+  get(compute: () => Promise<{ value: T; inputs: Input[] }>): Promise<T>;
+}
+
+export interface Schema<T> {
+  safeParse(data: unknown): { success: true; data: T } | { success: false };
+}
+
+export interface Formatter {
+  /** The tool's name, if the project uses it for this file. */
+  nameFor(file: string, view: WorkspaceView): string | undefined;
+  /** The text with the project's layout; unchanged if the file is excluded or does not parse. */
+  format(file: string, text: string, context: RunContext, view: WorkspaceView): Promise<string>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,166 @@
+import { isInert } from './files.ts';
+import type { Edge, Module, Task } from './model.ts';
+import { lineageOf, parentOf } from './paths.ts';
+
+/** The target of an import that cannot be placed. It counts as an edge to every module. */
+export const ANYWHERE = '*';
+
+/** How a change gets to a task or module. */
+export interface Reach {
+  changed: string;
+  /** In edges. */
+  distance: number;
+}
+
+export class ModuleGraph {
+  readonly modules: ReadonlyMap<string, Module>;
+  readonly #imports: ReadonlyMap<string, readonly string[]>;
+  readonly #tests: ReadonlySet<string>;
+  readonly #byDir = new Map<string, Module[]>();
+  readonly #owners = new Map<string, Module[]>();
+  /** Module to dependency to whether the edge is test-only, and the reverse. */
+  readonly #dependencies = new Map<string, Map<string, boolean>>();
+  readonly #dependents = new Map<string, Map<string, boolean>>();
+  readonly #testImporters = new Map<string, string[]>();
+  readonly #usedModules = new Map<string, Set<string>>();
+
+  constructor(
+    modules: readonly Module[],
+    imports: ReadonlyMap<string, readonly string[]>,
+    tests: ReadonlySet<string>,
+  ) {
+    this.modules = new Map(modules.map((module) => [module.name, module]));
+    this.#imports = imports;
+    this.#tests = tests;
+    for (const module of modules) append(this.#byDir, module.dir, module);
+    for (const module of modules) {
+      for (const edge of module.dependencies) this.#link(module, edge);
+    }
+    for (const [file, targets] of imports) {
+      for (const target of targets) this.#linkImport(file, target);
+    }
+  }
+
+  /** The deepest module of each ecosystem. A workspace root owns only what no member does. */
+  ownersOf(path: string): Module[] {
+    const dir = this.#byDir.has(path) ? path : parentOf(path);
+    let owners = this.#owners.get(dir);
+    if (!owners) {
+      const above = lineageOf(dir).flatMap((folder) => this.#byDir.get(folder) ?? []);
+      const deepest = above.filter(
+        (module) => above.find((other) => other.ecosystem === module.ecosystem) === module,
+      );
+      const members = deepest.filter((module) => !module.isWorkspaceRoot);
+      owners = members.length > 0 ? members : deepest;
+      this.#owners.set(dir, owners);
+    }
+    return owners;
+  }
+
+  /** What the module's tests could load: itself, its dependencies, and theirs but for test-only ones. */
+  closureOf(name: string): Set<string> {
+    const closure = new Set([name]);
+    for (const member of closure) {
+      for (const [dependency, testOnly] of this.#dependencies.get(member) ?? []) {
+        if (member === name || !testOnly) closure.add(dependency);
+      }
+    }
+    return closure;
+  }
+
+  /** The modules and tasks that these changed files reach, before any footprint is consulted. */
+  affectedBy(files: readonly string[]): Affected {
+    const tests = new Map<string, Reach>();
+    const exported = new Map<string, Reach>();
+    const reachFile = (file: string, reach: Reach): void => {
+      if (tests.has(file)) return;
+      if (this.#tests.has(file)) {
+        tests.set(file, reach);
+        for (const importer of this.#testImporters.get(file) ?? [])
+          reachFile(importer, further(reach));
+        return;
+      }
+      for (const owner of this.ownersOf(file)) {
+        if (isInert(file, owner.isWorkspaceRoot) || exported.has(owner.name)) continue;
+        exported.set(owner.name, reach);
+      }
+    };
+    for (const file of files) reachFile(file, { changed: file, distance: 0 });
+
+    const modules = new Map(exported);
+    for (const [name, reach] of exported) {
+      for (const [dependent, testOnly] of this.#dependents.get(name) ?? []) {
+        if (!modules.has(dependent)) modules.set(dependent, further(reach));
+        if (!testOnly && !exported.has(dependent)) exported.set(dependent, further(reach));
+      }
+    }
+    const viaSetup = (task: Task): Reach | undefined =>
+      task.uses
+        .flatMap((file) => [...this.#modulesUsedBy(file)])
+        .map((name) => exported.get(name))
+        .find((reach) => reach !== undefined);
+    return {
+      modules,
+      reachOf: (task) => tests.get(task.file ?? '') ?? modules.get(task.module) ?? viaSetup(task),
+    };
+  }
+
+  importsOf(file: string): readonly string[] {
+    return this.#imports.get(file) ?? [];
+  }
+
+  /** Follows imports file by file, since a workspace root's edges do not pass on as a whole. */
+  #modulesUsedBy(entry: string): Set<string> {
+    let used = this.#usedModules.get(entry);
+    if (!used) {
+      const files = new Set([entry]);
+      for (const file of files) for (const target of this.importsOf(file)) files.add(target);
+      used = new Set([...files].flatMap((file) => this.#targetsOf(file).map(({ name }) => name)));
+      this.#usedModules.set(entry, used);
+    }
+    return used;
+  }
+
+  #targetsOf(target: string): Module[] {
+    return target === ANYWHERE ? [...this.modules.values()] : this.ownersOf(target);
+  }
+
+  #linkImport(file: string, target: string): void {
+    if (this.#tests.has(target)) append(this.#testImporters, target, file);
+    for (const importer of this.ownersOf(file)) {
+      for (const { name } of this.#targetsOf(target)) {
+        this.#link(importer, { to: name, testOnly: this.#tests.has(file) });
+      }
+    }
+  }
+
+  #link(from: Module, { to, testOnly }: Edge): void {
+    if (from.name === to) return;
+    const passesOn = !testOnly && !from.isWorkspaceRoot;
+    const edges = entryOf(this.#dependencies, from.name);
+    const staysTestOnly = !passesOn && edges.get(to) !== false;
+    edges.set(to, staysTestOnly);
+    entryOf(this.#dependents, to).set(from.name, staysTestOnly);
+  }
+}
+
+export interface Affected {
+  modules: ReadonlyMap<string, Reach>;
+  reachOf(task: Task): Reach | undefined;
+}
+
+function further({ changed, distance }: Reach): Reach {
+  return { changed, distance: distance + 1 };
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+function entryOf(maps: Map<string, Map<string, boolean>>, key: string): Map<string, boolean> {
+  const map = maps.get(key) ?? new Map<string, boolean>();
+  maps.set(key, map);
+  return map;
+}

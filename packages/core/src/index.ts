@@ -1,0 +1,11 @@
+export type * from './adapter.ts';
+export * from './digest.ts';
+export * from './errors.ts';
+export * from './files.ts';
+export * from './footprint.ts';
+export * from './graph.ts';
+export * from './inputs.ts';
+export * from './model.ts';
+export * from './order.ts';
+export * from './paths.ts';
+export * from './verdict.ts';

@@ -1,0 +1,40 @@
+/**
+ * Something a task looked at, whose present state has a digest.
+ *
+ * - `file`    a path's bytes, or that it is a folder or absent
+ * - `exists`  only whether a path is a file, a folder or absent
+ * - `dir`     the names in a folder
+ * - `stem`    which extensions a path exists with, as that decides how an import resolves
+ * - `named`   every path in the tree with that name, for imports that search several folders
+ * - `glob`    the bytes of all files that match a pattern
+ * - `env`     a variable; a trailing `*` stands for all with that prefix
+ */
+export type InputKind = 'file' | 'exists' | 'dir' | 'stem' | 'named' | 'glob' | 'env';
+export type Input = `${InputKind}:${string}`;
+
+/** An input with the digest it had. */
+export type Fact = readonly [input: Input, digest: string];
+
+export function splitInput(input: Input): [kind: InputKind, subject: string] {
+  const colon = input.indexOf(':');
+  return [input.slice(0, colon) as InputKind, input.slice(colon + 1)];
+}
+
+export function describeChange(input: Input): string {
+  const [kind, subject] = splitInput(input);
+  switch (kind) {
+    case 'file':
+      return `uses ${subject}`;
+    case 'exists':
+      return `looked for ${subject}`;
+    case 'dir':
+      return `listed ${subject}`;
+    case 'stem':
+    case 'named':
+      return `imports ${subject}, which may resolve differently`;
+    case 'glob':
+      return `has the input ${subject}`;
+    case 'env':
+      return `read the variable ${subject}`;
+  }
+}

@@ -1,0 +1,15 @@
+import { UserError } from '@affected/core';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+
+/** Reads JSON as people write it, with comments and trailing commas. An error names file and line. */
+export function parseJson(file: string, text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (!error) return value;
+  const line = text.slice(0, error.offset).split('\n').length;
+  const problem = printParseErrorCode(error.error)
+    .replace(/\B(?=[A-Z])/g, ' ')
+    .toLowerCase();
+  throw new UserError(`${file}:${line} is not valid JSON: ${problem}`);
+}

@@ -1,0 +1,153 @@
+import { join } from 'node:path';
+import { childOf, digest, isWithin, nameOf, relativeTo, stemOf, type Env } from '@affected/core';
+import ignore, { type Ignore } from 'ignore';
+import type { Disk, Listing } from './disk.ts';
+import { trackedButIgnored } from './git.ts';
+import { commonDirOf, gitDirOf } from './root.ts';
+
+/** The ignore rules in force in a folder: its own, then those above. */
+interface Rules {
+  dir: string;
+  source: string;
+  matcher: Ignore;
+  above: Rules | undefined;
+}
+
+interface Folder {
+  listing: Listing;
+  rules: Rules | undefined;
+  files: string[];
+  folders: string[];
+}
+
+/** The files that make up the project: those that git does not ignore, outside nested repositories. */
+export class Tree {
+  files: ReadonlySet<string> = new Set();
+  /** A digest of the files' names. */
+  layout = '';
+  readonly #disk: Disk;
+  readonly #stateDir: string;
+  readonly #gitFiles: { index: string; exclude: string } | undefined;
+  readonly #rules = new Map<string, Rules>();
+  #folders = new Map<string, Folder>();
+  #tracked = { when: '', files: [] as string[] };
+  #byStem: Map<string, string[]> | undefined;
+  #generation = -1;
+
+  constructor(disk: Disk, stateDir: string) {
+    this.#disk = disk;
+    this.#stateDir = relativeTo(disk.root, stateDir);
+    const [gitDir, commonDir] = [gitDirOf(disk.root), commonDirOf(disk.root)];
+    this.#gitFiles =
+      gitDir && commonDir
+        ? { index: join(gitDir, 'index'), exclude: join(commonDir, 'info', 'exclude') }
+        : undefined;
+  }
+
+  async sweep(env: Env): Promise<void> {
+    this.#disk.sweep();
+    if (this.#generation === this.#disk.generation) return;
+    const generation = this.#disk.generation;
+
+    const folders = new Map<string, Folder>();
+    this.#walk(
+      '.',
+      this.#gitFiles && this.#rulesIn(this.#gitFiles.exclude, '.', undefined),
+      folders,
+    );
+    const sameFolders =
+      folders.size === this.#folders.size &&
+      [...folders].every(([dir, folder]) => this.#folders.get(dir) === folder);
+    const tracked = await this.#trackedFiles(env);
+    this.#folders = folders;
+    this.#generation = generation;
+    if (sameFolders && tracked.length === 0 && this.layout) return;
+
+    const files = new Set([...[...folders.values()].flatMap((folder) => folder.files), ...tracked]);
+    // Only a path that the disk knows is swept.
+    for (const file of files) this.#disk.typeOf(file);
+    const layout = digest([...files].join('\0'));
+    if (layout === this.layout) return;
+    this.files = files;
+    this.layout = layout;
+    this.#byStem = undefined;
+  }
+
+  /** The files and folders with this name, extension aside. */
+  named(stem: string): string[] {
+    if (!this.#byStem) {
+      this.#byStem = new Map();
+      for (const path of [...this.files, ...this.#folders.keys()]) {
+        const key = stemOf(nameOf(path));
+        const paths = this.#byStem.get(key) ?? [];
+        this.#byStem.set(key, paths);
+        paths.push(path);
+      }
+    }
+    return this.#byStem.get(stem) ?? [];
+  }
+
+  #walk(dir: string, above: Rules | undefined, found: Map<string, Folder>): void {
+    const listing = this.#disk.listingOf(dir);
+    if (dir !== '.' && listing.names.includes('.git') && !this.#isSubmodule(dir)) return;
+    const rules = listing.names.includes('.gitignore')
+      ? this.#rulesIn(childOf(dir, '.gitignore'), dir, above)
+      : above;
+    let folder = this.#folders.get(dir);
+    if (folder?.listing !== listing || folder.rules !== rules) {
+      folder = { listing, rules, files: [], folders: [] };
+      for (const name of listing.names) {
+        const path = childOf(dir, name);
+        const isFolder = listing.folders.has(name);
+        if (
+          name === '.git' ||
+          path === this.#stateDir ||
+          isIgnored(rules, isFolder ? `${path}/` : path)
+        )
+          continue;
+        (isFolder ? folder.folders : folder.files).push(path);
+      }
+    }
+    found.set(dir, folder);
+    for (const child of folder.folders) this.#walk(child, rules, found);
+  }
+
+  #rulesIn(file: string, dir: string, above: Rules | undefined): Rules {
+    const source = this.#disk.contentOf(file);
+    let rules = this.#rules.get(file);
+    if (rules?.source !== source || rules.above !== above) {
+      const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(
+        this.#disk.read(file) ?? '',
+      );
+      rules = { dir, source, matcher, above };
+      this.#rules.set(file, rules);
+    }
+    return rules;
+  }
+
+  #isSubmodule(dir: string): boolean {
+    const lines = this.#disk.read('.gitmodules')?.split('\n') ?? [];
+    return lines.some((line) => /^\s*path\s*=\s*(.*?)\s*$/.exec(line)?.[1] === dir);
+  }
+
+  /** Files that were committed despite an ignore rule. Only git knows them. */
+  async #trackedFiles(env: Env): Promise<string[]> {
+    if (!this.#gitFiles) return [];
+    const ruleSources = [...this.#rules.values()].map(({ source }) => source);
+    const when = [this.#disk.writtenAtMs(this.#gitFiles.index), ...ruleSources].join();
+    if (when !== this.#tracked.when) {
+      this.#tracked = { when, files: await trackedButIgnored(this.#disk.root, env) };
+    }
+    return this.#tracked.files.filter(
+      (file) => !isWithin(this.#stateDir, file) && this.#disk.typeOf(file) === 'file',
+    );
+  }
+}
+
+function isIgnored(rules: Rules | undefined, path: string): boolean {
+  if (!rules) return false;
+  const { ignored, unignored } = rules.matcher.test(
+    rules.dir === '.' ? path : path.slice(rules.dir.length + 1),
+  );
+  return ignored || (!unignored && isIgnored(rules.above, path));
+}
