@@ -1,0 +1,3 @@
+export function percentOf(cents: number, percent: number): number {
+  return Math.round((cents * percent) / 100);
+}
