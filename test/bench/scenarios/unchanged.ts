@@ -1,0 +1,49 @@
+import { spawnSync } from 'node:child_process';
+import { terminalEnv, type Command } from '../../support/timed-command.ts';
+import type { Bench } from '../bench.ts';
+import { medianMs, type Sample } from '../measure.ts';
+import type { Section, Target } from '../report.ts';
+
+const FLOOR = 'node -e 0';
+const WARM_UP_ROUNDS = 3;
+
+export async function unchanged(bench: Bench): Promise<Section> {
+  const client = await bench.warmClient();
+  await client.startSession();
+  const hooks = {
+    'PostToolUse hook': client.editHook(bench.suite.shared.file),
+    'Stop hook': client.stopHook(),
+  };
+  const floor: Command = { file: process.execPath, args: ['-e', '0'], cwd: bench.root };
+
+  const samples: Record<string, Sample[]> = {};
+  for (let round = -WARM_UP_ROUNDS; round < bench.settings.hookSamples; round++) {
+    for (const [name, command] of Object.entries({ ...hooks, [FLOOR]: floor })) {
+      const sample = timeSilent(name, command);
+      if (round >= 0) (samples[name] ??= []).push(sample);
+      // Yields to the event loop, so that Ctrl-C is heard.
+      await new Promise(setImmediate);
+    }
+  }
+  const time = (name: string): number => medianMs(samples[name] ?? []);
+  const targets = Object.keys(hooks).map((name): Target => ({
+    label: `${name} over ${FLOOR}`,
+    value: time(name) / time(FLOOR),
+    unit: 'x',
+    bound: 'at most',
+    limit: 1.4,
+  }));
+  return { title: 'Nothing changed', samples, targets };
+}
+
+/** A bare spawn: any overhead of ours would be added to both sides and flatter the ratio. */
+function timeSilent(name: string, { file, args, cwd, env, input }: Command): Sample {
+  const options = { cwd, env: terminalEnv(env), input, encoding: 'utf8' } as const;
+  const startedAt = performance.now();
+  const { status, stdout, stderr } = spawnSync(file, args, options);
+  const durationMs = performance.now() - startedAt;
+  if (status !== 0 || stdout || stderr) {
+    throw new Error(`${name} should pass silently, but exited ${status}:\n${stdout}${stderr}`);
+  }
+  return { durationMs };
+}
