@@ -1,0 +1,138 @@
+// `npm run recall -- PATH`: plants seeded faults and compares our verdicts with the plain suite's.
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { AffectedClient } from '../support/affected-client.ts';
+import { integerFrom, positiveNumber } from '../support/flags.ts';
+import { scratchFolder } from '../support/on-exit.ts';
+import { disagrees } from './compare.ts';
+import type { EcosystemDefinition } from './ecosystem.ts';
+import { seededFaults } from './faults.ts';
+import { vitest } from './js/vitest.ts';
+import { KeptAnswers } from './kept-answers.ts';
+import { restoreAfterKill, withFault } from './plant.ts';
+import { formatSummary, formatTrial, seconds, type FaultTrial } from './report.ts';
+import { revisionOf, trackedFiles } from './repository.ts';
+import { runTrial, type Rig } from './trial.ts';
+
+const ECOSYSTEMS: Record<string, EcosystemDefinition> = { vitest };
+const DEFAULT_FAULTS = 100;
+const BASELINE_LIMIT_MS = 60 * 60_000;
+
+interface Flags {
+  faults?: number;
+  minutes?: number;
+  seed: number;
+  only?: number[];
+  faultSeconds?: number;
+  ecosystem?: string;
+  daemon: boolean;
+}
+
+const program: Command = new Command('npm run recall --')
+  .description('Exits 1 on a miss or a false alarm, and 3 if it could not compare.')
+  .argument(
+    '[path]',
+    'the root of a git repository with its dependencies installed (default: a generated one)',
+  )
+  .option(
+    '--faults <count>',
+    `stop after this many faults (default: ${DEFAULT_FAULTS}, unless --minutes is given)`,
+    integerFrom(1),
+  )
+  .option(
+    '--minutes <count>',
+    'plant no new fault after this long, not counting the clean runs',
+    positiveNumber,
+  )
+  .option('--seed <number>', 'which faults', integerFrom(0), 1)
+  .option('--only <numbers...>', 'replay only these faults', (text, earlier: number[] = []) => [
+    ...earlier,
+    integerFrom(1)(text),
+  ])
+  .option(
+    '--fault-seconds <count>',
+    'time limit for each run with a fault (default: 3 clean runs plus 20 s)',
+    positiveNumber,
+  )
+  .addOption(new Option('--ecosystem <name>', 'default: detected').choices(Object.keys(ECOSYSTEMS)))
+  .option('--no-daemon', 'run affected in process')
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 3));
+
+try {
+  process.exitCode = (await recall(program.parse().args[0], program.opts<Flags>())) ? 0 : 1;
+} catch (error) {
+  program.error(error instanceof Error ? error.message : String(error));
+}
+
+/** Resolves to whether both sides always agreed. */
+async function recall(path: string | undefined, flags: Flags): Promise<boolean> {
+  const candidates = Object.entries(ECOSYSTEMS)
+    .filter(([name]) => name === (flags.ecosystem ?? name))
+    .map(([, definition]) => definition);
+  const root = path === undefined ? scratchFolder('recall') : existingFolder(path);
+  if (path === undefined) await candidates[0]?.createFixture(root);
+  restoreAfterKill(root);
+  const files = await trackedFiles(root);
+  const ecosystem = candidates
+    .find((candidate) => candidate.detect(root, files))
+    ?.open(root, files);
+  if (ecosystem === undefined) throw new Error(`Found no supported test suite in ${root}.`);
+
+  const answers = new KeptAnswers(await revisionOf(root), flags.seed);
+  const baseline = answers.get('clean') ?? (await ecosystem.runPlainSuite(BASELINE_LIMIT_MS));
+  const testFileCount = Object.keys(baseline.durationsMs).length;
+  if (baseline.trouble !== undefined || baseline.failed.length === testFileCount) {
+    throw new Error(
+      `The plain suite ${baseline.trouble ?? 'passed no test file'} with no fault planted. Is ${root} installed and built?`,
+    );
+  }
+  answers.keep('clean', baseline);
+  console.log(
+    `Plain suite: ${testFileCount} test files in ${seconds(baseline.wallMs)}. Its answers are kept in ${answers.folder}`,
+  );
+  for (const file of baseline.failed) console.log(`  already failing, left out: ${file}`);
+
+  const limitMs =
+    flags.faultSeconds === undefined ? 3 * baseline.wallMs + 20_000 : flags.faultSeconds * 1000;
+  const rig: Rig = {
+    affected: new AffectedClient(root),
+    ecosystem,
+    answers,
+    baseline,
+    daemon: flags.daemon,
+    limitMs,
+  };
+  const clean = await runTrial({ ...rig, limitMs: BASELINE_LIMIT_MS }, 'clean');
+  console.log(formatTrial(`     clean    first full run: ${clean.verdict?.status}`, clean));
+
+  const deadline = Date.now() + (flags.minutes ?? Infinity) * 60_000;
+  const lastNumber = flags.only
+    ? Math.max(...flags.only)
+    : (flags.faults ?? (flags.minutes ? Infinity : DEFAULT_FAULTS));
+  const trials: FaultTrial[] = [];
+  let number = 0;
+  for (const fault of seededFaults(root, files, ecosystem, flags.seed)) {
+    if (++number > lastNumber || Date.now() > deadline) break;
+    if (flags.only?.includes(number) === false) continue;
+    const trial = await withFault(root, fault, () => runTrial(rig, fault));
+    console.log(
+      formatTrial(
+        `${String(number).padStart(3)}  ${fault.kind.padEnd(7)}  ${fault.description}`,
+        trial,
+      ),
+    );
+    trials.push({ ...trial, fault });
+  }
+  console.log(`\n${formatSummary(trials, baseline, ecosystem)}`);
+  if (disagrees(clean)) console.log('The first full run, with no fault, also had false alarms.');
+  return ![clean, ...trials].some(disagrees);
+}
+
+function existingFolder(path: string): string {
+  // npm runs scripts in the checkout, and keeps the user's own folder in INIT_CWD.
+  const folder = resolve(process.env.INIT_CWD ?? '.', path);
+  if (!existsSync(resolve(folder, '.git')))
+    throw new Error(`${folder} is not the root of a git repository.`);
+  return realpathSync(folder);
+}

@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { expectExit, runTimed } from '../support/timed-command.ts';
+import { checkout } from '../support/tools.ts';
+
+/** Ignored by git, and safe to delete between runs. */
+export const stateFolder = join(checkout, '.tools', 'recall');
+
+export async function trackedFiles(root: string): Promise<string[]> {
+  const listed = (await git(root, ['ls-files', '-z'])).split('\0');
+  return listed.filter((file) => lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile());
+}
+
+/** The commit, plus any uncommitted edits that preparing the repository took. */
+export async function revisionOf(root: string): Promise<string> {
+  const commit = (await git(root, ['rev-parse', 'HEAD'])).slice(0, 12);
+  // Unlike `git diff`, this never refreshes the index.
+  const edits = await git(root, ['diff-index', '--patch', 'HEAD']);
+  return edits === '' ? commit : `${commit}+${digest(edits)}`;
+}
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+async function git(root: string, args: string[]): Promise<string> {
+  const outcome = await runTimed({
+    file: 'git',
+    args,
+    cwd: root,
+    env: { GIT_OPTIONAL_LOCKS: '0' },
+  });
+  return expectExit(outcome, 0, `git ${args[0]} in ${root}`).stdout;
+}
