@@ -16,6 +16,8 @@ process.on('exit', () => {
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
+// The reader has gone, as after `| head`.
+process.stdout.on('error', () => process.exit(128 + constants.signals.SIGPIPE));
 
 /** Runs `cleanUp` when the script ends, also on Ctrl-C, newest first. Returns a way to call it off. */
 export function onExit(cleanUp: () => void): () => void {
