@@ -22,6 +22,8 @@ export interface Ecosystem {
 /** The tasks that one runner under one config can run together. */
 export interface Suite {
   id: string;
+  /** What runs it, for people: "Vitest". */
+  runner?: string;
   /** The modules whose tasks it may hold. */
   modules: string[];
   /** Whether it takes the place of every other suite in those modules. */

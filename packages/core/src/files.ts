@@ -1,17 +1,21 @@
-const PROSE = /\.(md|markdown|rst|adoc)$/i;
-const PROJECT_NOTES =
-  /(^|\/)(readme|changelog|licen[cs]e|contributing|claude|agents)(\.(md|markdown|rst|txt))?$/i;
+import type { Module } from './model.ts';
+
+const PROSE = /\.(md|markdown|rst|adoc)$|(^|\/)(licen[cs]e|notice|authors)(\.txt)?$/i;
+const MATERIAL_FOLDERS = /(^|\/)_*(src|tests?|specs?|fixtures?|snapshots|content|templates)_*\//;
 const TOOL_FOLDERS =
   /(^|\/)\.(claude|cursor|github|gitlab|circleci|ci|vscode|idea|husky|changeset)\//;
 const TOOL_FILES =
-  /(^|\/)(\.(editorconfig|gitignore|gitattributes|gitlab-ci\.yml|mcp\.json|DS_Store)|CODEOWNERS|affected\.config\.json|\.?(prettier|eslint)(rc|ignore|\.config)(\.\w+)?)$/;
+  /(^|\/)(\.(editorconfig|gitignore|gitattributes|gitlab-ci\.yml|mcp\.json|DS_Store)|CODEOWNERS|\.?(prettier|eslint)(rc|ignore|\.config)(\.\w+)?)$/;
 
-/** Notes and editor, CI or agent settings. They affect a test only if its footprint names them. */
-export function isInert(path: string, ownedByRoot: boolean): boolean {
+/** Prose and editor, CI or agent settings, unless they lie where code and tests keep their material. */
+export function isInert(path: string): boolean {
   return (
-    (ownedByRoot && PROSE.test(path)) ||
-    PROJECT_NOTES.test(path) ||
-    TOOL_FOLDERS.test(path) ||
-    TOOL_FILES.test(path)
+    (PROSE.test(path) || TOOL_FOLDERS.test(path) || TOOL_FILES.test(path)) &&
+    !MATERIAL_FOLDERS.test(path)
   );
+}
+
+/** Whether a change to a file affects the module that owns it. */
+export function reaches(path: string, owner: Module): boolean {
+  return !((owner.isWorkspaceRoot || owner.dir === '.') && isInert(path));
 }

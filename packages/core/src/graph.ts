@@ -1,4 +1,4 @@
-import { isInert } from './files.ts';
+import { reaches } from './files.ts';
 import type { Edge, Module, Task } from './model.ts';
 import { lineageOf, parentOf } from './paths.ts';
 
@@ -81,7 +81,7 @@ export class ModuleGraph {
         return;
       }
       for (const owner of this.ownersOf(file)) {
-        if (isInert(file, owner.isWorkspaceRoot) || exported.has(owner.name)) continue;
+        if (!reaches(file, owner) || exported.has(owner.name)) continue;
         exported.set(owner.name, reach);
       }
     };

@@ -37,3 +37,8 @@ export function lineageOf(path: string): string[] {
   if (isOutside(path)) return [];
   return path === '.' ? ['.'] : [path, ...lineageOf(parentOf(path))];
 }
+
+/** A folder as people type it, such as `./apps/web/`, in the model's form. */
+export function folderOf(typed: string): string {
+  return posix.normalize(typed).replace(/(?<=.)\/$/, '');
+}

@@ -15,7 +15,7 @@ export type PathType = 'file' | 'folder' | 'other' | 'absent';
 
 /** A moment, to ask later what was touched since. */
 export interface Mark {
-  generation: number;
+  tick: number;
   timeMs: number;
 }
 
@@ -39,6 +39,7 @@ interface Entry {
   listing?: Listing | undefined;
   /** It was read so soon after a write that another write could leave the same stats. */
   racy: boolean;
+  /** These three are ticks, to compare with a mark's. */
   seenAt: number;
   changedAt: number;
   retypedAt: number;
@@ -56,6 +57,7 @@ export class Disk {
   readonly root: string;
   readonly #entries = new Map<string, Entry>();
   readonly #hashed: ReadonlyMap<string, Hashed>;
+  #tick = 0;
 
   constructor(root: string, hashed: ReadonlyMap<string, Hashed> = new Map()) {
     this.root = root;
@@ -107,23 +109,21 @@ export class Disk {
   }
 
   mark(): Mark {
-    this.generation += 1;
-    return { generation: this.generation, timeMs: Date.now() };
+    this.#tick += 1;
+    return { tick: this.#tick, timeMs: Date.now() };
   }
 
   /** Whether a file was written since, even with the same bytes, or a folder's names changed. */
   touchedSince(path: string, mark: Mark): boolean {
     const entry = this.#entry(path);
-    if (entry.changedAt > mark.generation) return true;
-    return entry.seenAt >= mark.generation && entry.ctimeMs + tickOf(entry) >= mark.timeMs;
+    if (entry.changedAt >= mark.tick) return true;
+    return entry.seenAt >= mark.tick && entry.ctimeMs + tickOf(entry) >= mark.timeMs;
   }
 
   cameOrWentSince(path: string, mark: Mark): boolean {
     const entry = this.#entry(path);
-    if (entry.retypedAt > mark.generation) return true;
-    return (
-      entry.type === 'file' && entry.seenAt >= mark.generation && this.touchedSince(path, mark)
-    );
+    if (entry.retypedAt >= mark.tick) return true;
+    return entry.type === 'file' && entry.seenAt >= mark.tick && this.touchedSince(path, mark);
   }
 
   writtenAtMs(path: string): number {
@@ -147,7 +147,7 @@ export class Disk {
         absolute,
         ...stateOf(stat(absolute)),
         racy: false,
-        seenAt: this.generation,
+        seenAt: this.#tick,
         changedAt: 0,
         retypedAt: 0,
       };
@@ -166,10 +166,10 @@ export class Disk {
     const { type, digest: before, listing } = entry;
     Object.assign(entry, stateOf(stats), { digest: undefined, listing: undefined, racy: false });
     let touched = true;
-    if (entry.type !== type) entry.retypedAt = this.generation + 1;
+    if (entry.type !== type) entry.retypedAt = this.#tick;
     else if (type === 'file') touched = !sameStats || this.contentOf(path) !== before;
     else touched = listing !== undefined && this.#relist(path, entry, listing);
-    if (touched) entry.changedAt = this.generation + 1;
+    if (touched) entry.changedAt = this.#tick;
     return touched;
   }
 
@@ -186,7 +186,7 @@ export class Disk {
     const remaining = new Set(now.names);
     for (const name of before.names.filter((old) => !remaining.has(old))) {
       const gone = this.#entry(childOf(path, name));
-      gone.changedAt = gone.retypedAt = this.generation + 1;
+      gone.changedAt = gone.retypedAt = this.#tick;
     }
     return true;
   }

@@ -8,3 +8,4 @@ export * from './rewrite.ts';
 export * from './root.ts';
 export * from './state-dir.ts';
 export * from './tree.ts';
+export * from './installs.ts';

@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
 import {
   childOf,
   digest,
   digestOf,
+  folderOf,
   isWithin,
   nameOf,
   parentOf,
@@ -106,7 +106,7 @@ export class Observer {
           folders.has(name) ? filesIn(childOf(path, name)) : [childOf(path, name)],
         );
     };
-    const base = posix.normalize(picomatch.scan(pattern).base).replace(/\/$/, '');
+    const base = folderOf(picomatch.scan(pattern).base);
     return (this.#disk.typeOf(base) === 'file' ? [base] : filesIn(base)).filter(
       globMatcher(pattern),
     );
@@ -115,7 +115,7 @@ export class Observer {
 
 /** Matches root-relative paths, dots included. A plain folder matches all that is in it. */
 export function globMatcher(pattern: string): (path: string) => boolean {
-  const plain = posix.normalize(pattern).replace(/\/$/, '');
+  const plain = folderOf(pattern);
   const matches = picomatch(plain, { dot: true });
   return (path) => isWithin(plain, path) || matches(path);
 }

@@ -25,6 +25,8 @@ export class Tree {
   files: ReadonlySet<string> = new Set();
   /** A digest of the files' names. */
   layout = '';
+  /** The disk's generation at the last full sweep. */
+  generation = -1;
   readonly #disk: Disk;
   readonly #stateDir: string;
   readonly #gitFiles: { index: string; exclude: string } | undefined;
@@ -32,7 +34,6 @@ export class Tree {
   #folders = new Map<string, Folder>();
   #tracked = { when: '', files: [] as string[] };
   #byStem: Map<string, string[]> | undefined;
-  #generation = -1;
 
   constructor(disk: Disk, stateDir: string) {
     this.#disk = disk;
@@ -46,7 +47,7 @@ export class Tree {
 
   async sweep(env: Env): Promise<void> {
     this.#disk.sweep();
-    if (this.#generation === this.#disk.generation) return;
+    if (this.generation === this.#disk.generation) return;
     const generation = this.#disk.generation;
 
     const folders = new Map<string, Folder>();
@@ -60,7 +61,7 @@ export class Tree {
       [...folders].every(([dir, folder]) => this.#folders.get(dir) === folder);
     const tracked = await this.#trackedFiles(env);
     this.#folders = folders;
-    this.#generation = generation;
+    this.generation = generation;
     if (sameFolders && tracked.length === 0 && this.layout) return;
 
     const files = new Set([...[...folders.values()].flatMap((folder) => folder.files), ...tracked]);

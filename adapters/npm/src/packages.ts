@@ -1,0 +1,167 @@
+import {
+  childOf,
+  digestOf,
+  folderOf,
+  lineageOf,
+  messageOf,
+  nameOf,
+  parentOf,
+  type Edge,
+  type Module,
+  type WorkspaceView,
+} from '@affected/core';
+import picomatch from 'picomatch';
+import { parse as parseYaml } from 'yaml';
+import * as z from 'zod';
+import { EMPTY_MANIFEST, parseManifest, runtimeDependenciesOf, type Manifest } from './manifest.ts';
+
+const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
+/** One of these makes a nested package a project of its own; without, it is a fixture or an example. */
+const PROJECT_MARKERS = ['package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', PNPM_WORKSPACE];
+const FIXTURES = /(^|\/)_*(tests?|fixtures?|testdata)_*(\/|$)/;
+const pnpmWorkspaceSchema = z.object({ packages: z.array(z.string()) }).catch({ packages: [] });
+
+export interface Package {
+  module: Module;
+  manifest: Manifest;
+  /** The folder of its workspace's root, which may be its own. */
+  workspace: string;
+  /** Why its manifest or workspace file cannot be read. */
+  broken?: string | undefined;
+}
+
+export class Packages {
+  readonly all: readonly Package[];
+  /** Of every manifest, since resolvers cache them. */
+  readonly digest: string;
+  readonly #byDir: ReadonlyMap<string, Package>;
+
+  constructor(all: readonly Package[], digest: string) {
+    this.all = all;
+    this.digest = digest;
+    this.#byDir = new Map(all.map((found) => [found.module.dir, found]));
+  }
+
+  /** The packages that hold the path, the deepest first. */
+  around(path: string): Package[] {
+    return lineageOf(path).flatMap((dir) => this.#byDir.get(dir) ?? []);
+  }
+
+  named(name: string): Package[] {
+    return this.all.filter(({ manifest }) => manifest.name === name);
+  }
+}
+
+type Found = Omit<Package, 'module'> & { dir: string; hasMembers: boolean };
+
+export class PackageFinder {
+  #definitions: { files: ReadonlySet<string>; paths: string[] } | undefined;
+  #packages: Packages | undefined;
+
+  find(view: WorkspaceView): Packages {
+    if (this.#definitions?.files !== view.files) {
+      const paths = [...view.files].filter((file) =>
+        ['package.json', ...PROJECT_MARKERS].includes(nameOf(file)),
+      );
+      this.#definitions = { files: view.files, paths };
+    }
+    const { paths } = this.#definitions;
+    const digest = digestOf(paths.map((path) => [path, view.digest(`file:${path}`)]));
+    if (this.#packages?.digest !== digest) {
+      const dirs = paths
+        .filter((path) => ['package.json', PNPM_WORKSPACE].includes(nameOf(path)))
+        .map(parentOf);
+      this.#packages = new Packages(withModules(findWorkspaces(view, [...new Set(dirs)])), digest);
+    }
+    return this.#packages;
+  }
+}
+
+function findWorkspaces(view: WorkspaceView, dirs: string[]): Found[] {
+  const found = new Map<string, Found>();
+  for (const dir of dirs.toSorted((a, b) => lineageOf(a).length - lineageOf(b).length)) {
+    const isNested = lineageOf(dir).some((above) => found.has(above));
+    const isProject =
+      !FIXTURES.test(dir) &&
+      (!isNested || PROJECT_MARKERS.some((name) => view.files.has(childOf(dir, name))));
+    if (found.has(dir) || !isProject) continue;
+
+    const root = read(view, dir, dir);
+    const isMember = memberMatcher(root.patterns);
+    const prefix = childOf(dir, '');
+    const members = dirs.filter(
+      (other) => other !== dir && other.startsWith(prefix) && isMember(other.slice(prefix.length)),
+    );
+    found.set(dir, { ...root, hasMembers: members.length > 0 });
+    for (const member of members) found.set(member, read(view, member, dir));
+  }
+  // Files above every package still need an owner.
+  if (found.size > 0 && !found.has('.')) {
+    found.set('.', { dir: '.', workspace: '.', manifest: EMPTY_MANIFEST, hasMembers: true });
+  }
+  return [...found.values()];
+}
+
+function read(view: WorkspaceView, dir: string, workspace: string): Found & { patterns: string[] } {
+  const found = { dir, workspace, manifest: EMPTY_MANIFEST, hasMembers: false, patterns: [] };
+  const [manifestFile, pnpmFile] = [childOf(dir, 'package.json'), childOf(dir, PNPM_WORKSPACE)];
+  try {
+    const manifest = parseManifest(manifestFile, view.read(manifestFile) ?? '');
+    const patterns = view.files.has(pnpmFile)
+      ? pnpmPatterns(pnpmFile, view.read(pnpmFile) ?? '')
+      : manifest.workspaces;
+    return { ...found, manifest, patterns };
+  } catch (error) {
+    return { ...found, broken: messageOf(error) };
+  }
+}
+
+function pnpmPatterns(file: string, text: string): string[] {
+  try {
+    return pnpmWorkspaceSchema.parse(parseYaml(text)).packages;
+  } catch (error) {
+    throw new Error(`${file} is not valid YAML: ${messageOf(error).split(':\n')[0]}`, {
+      cause: error,
+    });
+  }
+}
+
+function memberMatcher(patterns: string[]): (dir: string) => boolean {
+  const excluded = patterns
+    .filter((pattern) => pattern.startsWith('!'))
+    .map((pattern) => folderOf(pattern.slice(1)));
+  const included = patterns.filter((pattern) => !pattern.startsWith('!')).map(folderOf);
+  return picomatch(included, { ignore: excluded, dot: true });
+}
+
+function withModules(found: Found[]): Package[] {
+  const uses = new Map<string | undefined, number>();
+  for (const { manifest } of found) uses.set(manifest.name, (uses.get(manifest.name) ?? 0) + 1);
+  const nameFor = ({ dir, manifest: { name } }: Found): string =>
+    name && uses.get(name) === 1 ? name : dir;
+  const byName = new Map(found.map((one) => [`${one.workspace} ${one.manifest.name}`, one]));
+  const byDir = new Map(found.map((one) => [one.dir, one]));
+
+  return found.map((one) => {
+    const edges = (names: string[], testOnly: boolean): Edge[] =>
+      names
+        .flatMap((name) => byName.get(`${one.workspace} ${name}`) ?? [])
+        .map((to) => ({ to: nameFor(to), testOnly }));
+    const roots = lineageOf(one.dir)
+      .flatMap((dir) => byDir.get(dir) ?? [])
+      .filter((above) => above !== one && above.workspace === above.dir);
+    const dependencies = [
+      ...edges(runtimeDependenciesOf(one.manifest), false),
+      ...edges(Object.keys(one.manifest.devDependencies), true),
+      ...roots.map((root) => ({ to: nameFor(root), testOnly: false })),
+    ];
+    const module = {
+      name: nameFor(one),
+      dir: one.dir,
+      ecosystem: 'npm',
+      dependencies,
+      isWorkspaceRoot: one.hasMembers,
+    };
+    return { module, manifest: one.manifest, workspace: one.workspace, broken: one.broken };
+  });
+}

@@ -1,0 +1,49 @@
+import { syncBuiltinESMExports } from 'node:module';
+import { resolve } from 'node:path';
+import { before, type Listener } from './access.ts';
+import { recordEscapes } from './escapes.ts';
+import { recordFiles } from './files.ts';
+
+export type * from './access.ts';
+
+/** Tells the listener what this process does from now on. What the listener itself does is not reported. */
+export function startRecording(listen: Listener): { unrecorded: <T>(work: () => T) => T } {
+  let paused = false;
+  const unrecorded = <T>(work: () => T): T => {
+    const wasPaused = paused;
+    paused = true;
+    try {
+      return work();
+    } finally {
+      paused = wasPaused;
+    }
+  };
+  const listener: Listener = (access) => {
+    if (!paused) unrecorded(() => listen(access));
+  };
+  recordFiles(listener);
+  recordEscapes(listener);
+  recordVariables(listener);
+  before(process, 'loadEnvFile', ([path]) =>
+    listener({ kind: 'file', path: resolve(typeof path === 'string' ? path : '.env') }),
+  );
+  syncBuiltinESMExports();
+  return { unrecorded };
+}
+
+function recordVariables(listener: Listener): void {
+  const read = (name: string | symbol): void => {
+    if (typeof name === 'string') listener({ kind: 'env', name });
+  };
+  process.env = new Proxy(process.env, {
+    get: (env, name): unknown => (read(name), Reflect.get(env, name)),
+    has: (env, name) => (read(name), Reflect.has(env, name)),
+    getOwnPropertyDescriptor: (env, name) => (
+      read(name),
+      Reflect.getOwnPropertyDescriptor(env, name)
+    ),
+    ownKeys: (env) => (read('*'), Reflect.ownKeys(env)),
+    // Through the proxy as receiver, the real object would refuse the write.
+    set: (env, name, value) => Reflect.set(env, name, value),
+  });
+}

@@ -1,0 +1,16 @@
+export const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte)$/;
+/** Tools find these by name, without an import. */
+const TOOL_CONFIG = /(\.config|\.workspace|\.projects|(^|\/)\.[\w-]+rc)\.[cm]?[jt]s$/;
+
+export function isSource(path: string): boolean {
+  return SCRIPT.test(path) && !TOOL_CONFIG.test(path);
+}
+
+/** `@scope/name` or `name`, from a bare specifier. */
+export function packageNameOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+export function isInstalled(path: string): boolean {
+  return /(^|[\\/])node_modules[\\/]/.test(path);
+}

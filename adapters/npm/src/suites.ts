@@ -1,0 +1,113 @@
+import {
+  childOf,
+  isWithin,
+  standIn,
+  unverified,
+  type Ending,
+  type Suite,
+  type Task,
+} from '@affected/core';
+import { declares } from './manifest.ts';
+import type { Package } from './packages.ts';
+import { testScriptOf } from './test-script.ts';
+import { VitestSuite } from './vitest/suite.ts';
+import type { Workspace } from './workspace.ts';
+
+const configsNamed = (...names: string[]): string[] =>
+  names.flatMap((name) =>
+    ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((extension) => `${name}.${extension}`),
+  );
+const VITEST_CONFIGS = configsNamed('vitest.config', 'vitest.workspace', 'vitest.projects');
+const VITE_CONFIGS = configsNamed('vite.config');
+
+/** Decides which Vitest runs which tests, as the packages' own scripts and configs would. */
+export async function suitesOf(workspace: Workspace): Promise<Suite[]> {
+  const { all } = workspace.packages;
+  const roots = all.filter(({ module, workspace: dir }) => module.dir === dir);
+  const suites = await Promise.all(
+    roots.map((root) =>
+      suitesIn(
+        workspace,
+        root,
+        all.filter((other) => other !== root && other.workspace === root.workspace),
+      ),
+    ),
+  );
+  return suites.flat();
+}
+
+async function suitesIn(workspace: Workspace, root: Package, members: Package[]): Promise<Suite[]> {
+  const has = ({ module }: Package, names: string[]): boolean =>
+    names.some((name) => workspace.view.files.has(childOf(module.dir, name)));
+  const script = testScriptOf(root.manifest);
+  const usesVitest = (one: Package): boolean => {
+    const { kind } = testScriptOf(one.manifest);
+    const isAvailable =
+      declares(one.manifest, 'vitest') ||
+      (has(one, VITE_CONFIGS) && declares(root.manifest, 'vitest'));
+    return kind === 'vitest' || has(one, VITEST_CONFIGS) || (kind === 'none' && isAvailable);
+  };
+  const ownSuite = (one: Package): Suite[] => {
+    if (one.broken !== undefined) return [fixedSuite(one, brokenManifest(one.broken))];
+    if (usesVitest(one)) return [new VitestSuite(workspace, one, [one])];
+    const other = testScriptOf(one.manifest);
+    return other.kind === 'other' ? [fixedSuite(one, unsupported(other.text))] : [];
+  };
+  if (members.length === 0 || root.broken !== undefined) return ownSuite(root);
+  if (!usesVitest(root)) {
+    const suites = members.flatMap(ownSuite);
+    return suites.length > 0 ? suites : ownSuite(root);
+  }
+
+  const rootSuite = new VitestSuite(workspace, root, [root, ...members]);
+  const found = await rootSuite.discover();
+  const isCovered = (member: Package): boolean => {
+    if (member.broken !== undefined) return false;
+    // Until the root's config loads, it is unknown what it covers; it reports that itself.
+    if ('ending' in found) return script.kind === 'vitest';
+    const tests = found.tests.filter(({ file }) => workspace.packages.around(file)[0] === member);
+    if (
+      tests.some(({ projectRoots }) => projectRoots.some((dir) => isWithin(member.module.dir, dir)))
+    )
+      return true;
+    const hasOwnConfig =
+      has(member, VITEST_CONFIGS) ||
+      (has(member, VITE_CONFIGS) && testScriptOf(member.manifest).kind === 'vitest');
+    return tests.length > 0 && script.kind === 'vitest' && (found.hasProjects || !hasOwnConfig);
+  };
+  const own = new Map(
+    members
+      .filter((member) => !isCovered(member))
+      .map((member) => [member.module.name, ownSuite(member)]),
+  );
+
+  // Where a package has a suite of its own, the root keeps only what the root's script alone would run.
+  rootSuite.keeps = async ({ module, file }: Task): Promise<boolean> => {
+    const [suite] = own.get(module) ?? [];
+    if (!suite) return true;
+    return (
+      script.kind === 'vitest' && !(await suite.list()).tasks.some((task) => task.file === file)
+    );
+  };
+  return [rootSuite, ...[...own.values()].flat()];
+}
+
+function brokenManifest(message: string): Ending {
+  return { status: 'failed', failures: [{ name: 'cannot be loaded', message }] };
+}
+
+function unsupported(script: string): Ending {
+  return unverified(
+    `its test script (${script}) is not a plain Vitest run; give it a "command" in affected.config.json`,
+  );
+}
+
+function fixedSuite({ module }: Package, ending: Ending): Suite {
+  return {
+    id: `npm ${module.dir}`,
+    modules: [module.name],
+    known: false,
+    list: () => Promise.resolve({ tasks: [standIn(module.name, ending)], parallelism: 1 }),
+    run: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,256 @@
+import { join } from 'node:path';
+import { relativeTo, type Input, type Shape } from '@affected/core';
+import type { Disk } from '@affected/workspace/disk';
+import type { TestModule, TestProject, TestSpecification } from 'vitest/node';
+import { bridge, type WorkerReport } from '../bridge.ts';
+import type { Listed, OpenRequest, RunEvent } from '../protocol.ts';
+import { Compiler } from './compiler.ts';
+import { configFilesOf, describeTests, globalSetupsOf, isRunnable } from './discovery.ts';
+import type { TestError } from './errors.ts';
+import { inputsFor } from './inputs.ts';
+import { isIsolated, openVitest, type Opened } from './open.ts';
+import { SettingsFinder } from './settings.ts';
+import { SpareWorkers } from './spares.ts';
+import { TestRun } from './test-run.ts';
+import { Toolchain } from './toolchain.ts';
+import { usageOf, type Recorded, type Source } from './usage.ts';
+
+interface SuiteMeta {
+  coverage: WorkerReport;
+  projectName?: string;
+  environment?: string;
+  transformMode?: string;
+}
+
+/** One warm Vitest. It trusts no watcher: each request starts with a sweep of what it has read. */
+export class Host {
+  readonly #root: string;
+  readonly #opened: Opened;
+  readonly #toolchain: Toolchain;
+  readonly #sources: Disk;
+  readonly #compilers = new Map<string, Compiler>();
+  readonly #configInputs = new Map<TestProject, Input[]>();
+  readonly #spares: SpareWorkers | undefined;
+  #specifications: Promise<TestSpecification[]> | undefined;
+  #epoch: string | undefined;
+  #run: TestRun | undefined;
+  #mustForgetAll = false;
+  #isTorn = false;
+
+  static async open(request: OpenRequest): Promise<Host> {
+    const toolchain = new Toolchain(request.root);
+    const mark = toolchain.disk.mark();
+    const reporter = {};
+    const host = new Host(request.root, await openVitest(request, reporter), toolchain, reporter);
+    const { vitest } = host.#opened;
+    toolchain.phase = 'listing';
+    // `init` is its name before Vitest 4.1.
+    await ('standalone' in vitest ? vitest.standalone() : (vitest as Opened['vitest']).init());
+    toolchain.phase = 'serving';
+    // Native code read the config, so a change while it loaded shows only in the files' times.
+    host.#isTorn = [...host.#configInputs.values()]
+      .flat()
+      .some((input) => toolchain.disk.touchedSince(input.slice('file:'.length), mark));
+    return host;
+  }
+
+  private constructor(root: string, opened: Opened, toolchain: Toolchain, reporter: object) {
+    const { vitest, parallelism, hasPreloads } = opened;
+    this.#root = root;
+    this.#opened = opened;
+    this.#toolchain = toolchain;
+    this.#sources = toolchain.newDisk(root);
+    this.#spares = hasPreloads ? undefined : new SpareWorkers(parallelism);
+
+    const settings = new SettingsFinder(toolchain.disk);
+    const byServer = new Map<unknown, Compiler>();
+    for (const project of new Set([vitest.getRootProject(), ...vitest.projects])) {
+      const compiler = byServer.get(project.vite) ?? new Compiler(project, this.#sources, settings);
+      byServer.set(project.vite, compiler);
+      this.#compilers.set(project.name, compiler);
+      const inputs = configFilesOf(project).flatMap((file) => [
+        ...inputsFor('file', file, root),
+        ...settings.of(relativeTo(root, file)).inputs,
+      ]);
+      for (const input of inputs) toolchain.add(toolchain.surveyed, input);
+      this.#configInputs.set(project, inputs);
+    }
+    toolchain.claim = (input) =>
+      [...byServer.values()].filter((compiler) => compiler.claim(input)).length > 0;
+    toolchain.distrustsLibraries = vitest.projects.some(
+      (project) => globalSetupsOf(project).length > 0,
+    );
+    if (hasPreloads) toolchain.blind = 'has workers that preload code';
+    this.#listen(reporter);
+  }
+
+  /** Says whether this process can go on. If its config changed, only a new one can. */
+  refresh(epoch: string): boolean {
+    if (this.#isTorn || this.#toolchain.isStale) return false;
+    const changed = this.#sources.sweep();
+    for (const compiler of this.#compilers.values()) compiler.forget(changed);
+    if (this.#epoch !== undefined && this.#epoch !== epoch) this.#forgetAll();
+    this.#epoch = epoch;
+    return true;
+  }
+
+  async list(): Promise<Listed> {
+    const { shared, surveyed, listed } = this.#toolchain;
+    const value = describeTests(this.#opened, await this.#glob(), this.#root);
+    return { value, inputs: [...new Set([...shared, ...surveyed, ...listed])] };
+  }
+
+  async warm(): Promise<void> {
+    await (this.#specifications ?? this.#glob());
+  }
+
+  async shape(file: string, variant: string): Promise<Shape | undefined> {
+    const [project = '', mode = ''] = JSON.parse(variant) as string[];
+    const split = await this.#compilers.get(project)?.split(join(this.#root, file), mode);
+    return split && split.compiles ? split.shape : undefined;
+  }
+
+  /** Says whether a global set-up ran, which only the end of this process tears down. */
+  async run(files: string[], emit: (event: RunEvent) => void): Promise<boolean> {
+    const { vitest, major } = this.#opened;
+    const specifications = await this.#specificationsFor(files);
+    const run = new TestRun(specifications, this.#root, emit, (path, sources) =>
+      this.#record(specifications, path, sources),
+    );
+    this.#run = run;
+    for (const compiler of this.#compilers.values()) compiler.startRun();
+    this.#spares?.expect(specifications.length);
+    try {
+      const strays = await vitest.runTestSpecifications(specifications).then(
+        ({ unhandledErrors }) =>
+          vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : unhandledErrors,
+        (error: unknown) => [error],
+      );
+      await run.finish(strays as TestError[]);
+    } finally {
+      this.#run = undefined;
+    }
+    if (this.#mustForgetAll) this.#forgetAll();
+    if (major === 3 && !vitest.projects.every(({ config }) => isIsolated(config))) {
+      await (Reflect.get(vitest, 'pool') as { close(): Promise<void> } | undefined)?.close();
+      Reflect.set(vitest, 'pool', undefined);
+    }
+    const isSpent = specifications.some(({ project }) => globalSetupsOf(project).length > 0);
+    // Once the verdict is out.
+    if (!isSpent) setTimeout(() => this.#run ?? this.#spares?.refill(), 30);
+    return isSpent;
+  }
+
+  async cancel(): Promise<void> {
+    if (!this.#run) return;
+    this.#run.cancelled = true;
+    await this.#opened.vitest.cancelCurrentRun('keyboard-input');
+  }
+
+  async close(): Promise<void> {
+    await this.cancel();
+    await this.#opened.vitest.close();
+  }
+
+  #listen(reporter: object): void {
+    const { vitest } = this.#opened;
+    Object.assign(reporter, {
+      onTestModuleQueued: ({ moduleId }: TestModule) => this.#run?.started(moduleId),
+      onTestModuleEnd: (module: TestModule) => this.#run?.ended(module),
+      onUserConsoleLog: ({ taskId = '', content }: { taskId?: string; content: string }) =>
+        this.#run?.logged(vitest.state.idMap.get(taskId)?.file.filepath ?? '', content),
+    });
+    const nothing = (): void => {};
+    bridge.__affectedProvider = {
+      name: 'affected',
+      resolveOptions: () => vitest.config.coverage,
+      ...Object.fromEntries(
+        ['initialize', 'clean', 'generateCoverage', 'reportCoverage'].map((name) => [
+          name,
+          nothing,
+        ]),
+      ),
+      onAfterSuiteRun: ({
+        coverage: report,
+        projectName: project = '',
+        environment,
+        transformMode,
+      }: SuiteMeta) => {
+        const compiler = this.#compilers.get(project);
+        if (compiler)
+          this.#run?.reported({
+            report,
+            compiler,
+            project,
+            mode: environment ?? transformMode ?? 'ssr',
+          });
+      },
+    };
+    // The scheduler has put the files in order already.
+    vitest.config.sequence.sequencer = class {
+      shard = (files: TestSpecification[]): TestSpecification[] => files;
+      sort = this.shard;
+    };
+  }
+
+  #forgetAll(): void {
+    this.#mustForgetAll = this.#run !== undefined;
+    for (const compiler of this.#compilers.values()) compiler.forgetAll(!this.#mustForgetAll);
+    this.#specifications = undefined;
+  }
+
+  #glob(): Promise<TestSpecification[]> {
+    const { vitest, filters } = this.#opened;
+    this.#toolchain.listed.clear();
+    this.#toolchain.phase = 'listing';
+    vitest.clearSpecificationsCache();
+    for (const project of vitest.projects)
+      Object.assign(project, { testFilesList: null, typecheckFilesList: null });
+    this.#specifications = vitest
+      .globTestSpecifications(filters)
+      .finally(() => (this.#toolchain.phase = 'serving'));
+    return this.#specifications;
+  }
+
+  async #specificationsFor(files: string[]): Promise<TestSpecification[]> {
+    const positions = new Map(files.map((file, position) => [join(this.#root, file), position]));
+    const among = (all: TestSpecification[]): TestSpecification[] =>
+      all.filter((one) => isRunnable(one) && positions.has(one.moduleId));
+    let found = among((await this.#specifications) ?? []);
+    if (new Set(found.map(({ moduleId }) => moduleId)).size < files.length)
+      found = among(await this.#glob());
+    return found.sort(
+      (a, b) => (positions.get(a.moduleId) ?? 0) - (positions.get(b.moduleId) ?? 0),
+    );
+  }
+
+  async #record(
+    specifications: TestSpecification[],
+    path: string,
+    sources: readonly Source[],
+  ): Promise<Recorded> {
+    const recorded = await usageOf(sources, this.#toolchain);
+    const projects = specifications
+      .filter(({ moduleId }) => moduleId === path)
+      .map(({ project }) => project);
+    for (const project of projects) {
+      const compilers = [project.name, project.vitest.getRootProject().name].flatMap(
+        (name) => this.#compilers.get(name) ?? [],
+      );
+      const own = compilers.flatMap((compiler) =>
+        compiler
+          .ownModules('ssr', globalSetupsOf(project))
+          .flatMap((file) => [
+            ...inputsFor('file', file, this.#root),
+            ...compiler.inputsOf(file, 'ssr'),
+          ]),
+      );
+      recorded.usage.inputs.push(
+        ...(this.#configInputs.get(project) ?? []),
+        ...own,
+        ...inputsFor('file', path, this.#root),
+      );
+    }
+    return recorded;
+  }
+}

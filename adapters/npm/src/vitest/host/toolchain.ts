@@ -1,0 +1,121 @@
+import { basename } from 'node:path';
+import { isOutside, splitInput, type Input } from '@affected/core';
+import { Disk } from '@affected/workspace/disk';
+import { startRecording, type Access } from '../../recorder/index.ts';
+import { wrap } from '../../recorder/access.ts';
+import { isInstalled } from '../../source.ts';
+import { RUNNER_CODE } from '../bridge.ts';
+import { inputsFor } from './inputs.ts';
+
+/** Node.js and Vitest act on these without any code of the user's reading them. */
+const ALWAYS: Input[] = [
+  'NODE_ENV',
+  'NODE_OPTIONS',
+  'NODE_PATH',
+  'CI',
+  'TZ',
+  'LANG',
+  'LC_ALL',
+  'VITE*',
+].map((name): Input => `env:${name}`);
+
+export type Phase = 'configuring' | 'listing' | 'serving';
+
+/** What the Vitest process itself has used: its config, what that imports and reads, and its plugins. */
+export class Toolchain {
+  phase: Phase = 'configuring';
+  /** Inputs of every test that runs in this process. */
+  readonly shared = new Set<Input>(ALWAYS);
+  /** What Vitest or a crawling plugin looked at while configuring. It shapes only the list of tests and virtual modules. */
+  readonly surveyed = new Set<Input>();
+  readonly listed = new Set<Input>();
+  blind: string | undefined;
+  /** Set while a global set-up may be running, whose libraries start services on the user's behalf. */
+  distrustsLibraries = false;
+  /** Offers a read to the modules being compiled. Says whether one took it as its own. */
+  claim: (input: Input) => boolean = () => false;
+  /** Knows every path whose change calls for a new process. */
+  readonly disk: Disk;
+  readonly #unrecorded: <T>(work: () => T) => T;
+
+  constructor(root: string) {
+    this.#unrecorded = startRecording((access) => this.#note(access)).unrecorded;
+    this.disk = this.newDisk(root);
+  }
+
+  /** A disk whose own reads are not taken for the toolchain's. */
+  newDisk(root: string): Disk {
+    const disk = new Disk(root);
+    for (const method of Object.getOwnPropertyNames(Disk.prototype))
+      wrap(disk, method, this.#unrecorded);
+    return disk;
+  }
+
+  get isStale(): boolean {
+    return this.disk.sweep().length > 0;
+  }
+
+  add(inputs: Set<Input>, input: Input): void {
+    inputs.add(input);
+    watch(this.disk, input);
+  }
+
+  #note(access: Access): void {
+    if (access.kind === 'write') return;
+    if (access.kind === 'env') {
+      if (!this.shared.has(`env:${access.name}`) && callers() !== 'runner')
+        this.shared.add(`env:${access.name}`);
+    } else if (access.kind === 'blind') {
+      const by = callers();
+      const isUsers = by === 'project' || (by !== 'runner' && this.distrustsLibraries);
+      // Configs ask git for a version to display.
+      if (isUsers && access.program !== 'git')
+        this.blind ??= `its config or global set-up ${access.why}`;
+    } else if (!isInstalled(access.path) && !access.path.startsWith(import.meta.dirname)) {
+      for (const input of inputsFor(access.kind, access.path, this.disk.root))
+        this.#noteRead(input, access);
+    }
+  }
+
+  #noteRead(input: Input, access: Access & { path: string }): void {
+    if (this.phase === 'listing') {
+      this.listed.add(input);
+      return;
+    }
+    if (this.shared.has(input) || (this.phase === 'serving' && this.claim(input))) return;
+    const isEnvFile = basename(access.path).startsWith('.env');
+    const isCrawl = access.kind === 'dir' && !access.sync && this.phase === 'configuring';
+    const by = callers();
+    const isProjects = !isOutside(splitInput(input)[1]);
+    if (isEnvFile || (by !== 'runner' && !isCrawl && (isProjects || by === 'project')))
+      this.add(this.shared, input);
+    else if (this.phase === 'configuring' && isProjects) this.add(this.surveyed, input);
+  }
+}
+
+/** Makes the disk's next sweep report a change to the input. */
+export function watch(disk: Disk, input: Input): void {
+  const [kind, path] = splitInput(input);
+  if (kind === 'file' || kind === 'exists') disk.contentOf(path);
+  else if (kind === 'dir' || kind === 'glob') disk.listingOf(path);
+}
+
+/** Whose code is on the stack, ours and Node's aside. */
+function callers(): 'project' | 'library' | 'runner' | 'node' {
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is only put back
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Object.assign(Error, {
+    prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites,
+    stackTraceLimit: 40,
+  });
+  const sites = new Error().stack as unknown as NodeJS.CallSite[];
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+
+  const files = sites
+    .filter((site) => !site.isAsync())
+    .flatMap((site) => site.getFileName() ?? (site.isEval() ? 'evaluated' : []))
+    .filter((file) => !file.startsWith('node:') && file !== import.meta.url);
+  if (files.some((file) => !isInstalled(file) || file.includes('.vite-temp'))) return 'project';
+  if (files.some((file) => !RUNNER_CODE.test(file))) return 'library';
+  return files.length > 0 ? 'runner' : 'node';
+}

@@ -1,0 +1,83 @@
+// Preloaded into each Vitest worker, before Vitest takes its own references to `fs` and `process.env`.
+import { isAbsolute } from 'node:path';
+import vm from 'node:vm';
+import { before } from '../recorder/access.ts';
+import { FunctionRecorder } from '../recorder/functions.ts';
+import { startRecording, type Access } from '../recorder/index.ts';
+import { isInstalled } from '../source.ts';
+import { bridge, RUNNER_CODE, type WorkerReport } from './bridge.ts';
+
+/** Vitest hands compiled modules to its workers as temporary files. */
+const COMPILED_COPY = /[\\/](ssr|web|client|__vitest\w*)[\\/][0-9a-f]{40}$/;
+
+const accesses = new Map<string, Access>();
+const evaluated = new Set<string>();
+let functions: FunctionRecorder | undefined;
+
+function note(access: Access): void {
+  if ('path' in access) {
+    const { path } = access;
+    const isRunners =
+      RUNNER_CODE.test(path) || COMPILED_COPY.test(path) || path.startsWith(import.meta.dirname);
+    // Until the test's turn, only what lies outside the installed packages is worth a record.
+    if (!isRunners && (functions || !isInstalled(path)))
+      accesses.set(`${access.kind} ${path}`, access);
+  } else if (functions || access.kind === 'blind') {
+    accesses.set(
+      access.kind === 'env' ? `env ${access.name}` : `${access.why} ${access.paths?.join()}`,
+      access,
+    );
+  }
+}
+
+const { unrecorded } = startRecording(note);
+
+// Vitest 3 loads a custom environment with a runner whose modules it does not list.
+before(vm, 'runInThisContext', ([, options]) => {
+  const filename: unknown = Reflect.get(Object(options) as object, 'filename');
+  if (typeof filename === 'string') evaluated.add(filename);
+});
+
+// A test's own children inherit these.
+const position = process.execArgv.indexOf(import.meta.filename);
+if (position > 0) process.execArgv.splice(position - 1, 2);
+
+bridge.__affectedProbe = {
+  start(functionPrototype) {
+    functions ??= unrecorded(() => new FunctionRecorder());
+    functions.watchSourceReads(functionPrototype);
+  },
+
+  report(testFile, executed = new Map()): WorkerReport {
+    const ran = functions?.collect() ?? [];
+    if (functions?.disturbed !== false)
+      note({ kind: 'blind', why: "takes V8's coverage for itself" });
+    const compiled = new Set([
+      ...evaluated,
+      ...[...executed].flatMap(([id, { external }]) => (external ? [] : [id])),
+    ]);
+    for (const path of [...ran, ...executed.keys()])
+      if (!compiled.has(path) && isAbsolute(path)) note({ kind: 'file', path });
+
+    const modules = [...compiled]
+      .filter((id) => !id.startsWith(import.meta.dirname))
+      .map((id) => {
+        const offset = executed.get(id)?.startOffset;
+        const uses = offset === undefined ? undefined : functions?.usesIn(id);
+        return {
+          id,
+          functions: uses?.map(([start, end, entered]): [number, number, boolean] => [
+            start - (offset ?? 0),
+            end - (offset ?? 0),
+            entered,
+          ]),
+        };
+      });
+    return {
+      testFile,
+      accesses: [...accesses.values()],
+      modules,
+      sources: [...(functions?.sources ?? [])],
+    };
+  },
+};

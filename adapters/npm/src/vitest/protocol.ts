@@ -1,0 +1,54 @@
+import type { Ending, Usage } from '@affected/core';
+import { endingSchema, inputSchema, usageSchema } from '@affected/core/schemas';
+import * as z from 'zod';
+
+// The host imports only the types, so it does not load zod.
+
+export interface OpenRequest {
+  root: string;
+  /** Those of the `test` script, after `vitest`. */
+  args: string[];
+  concurrency: number;
+}
+
+export const troubleSchema = z.object({
+  /** A config that does not load is the project's failure; a Vitest that is absent or unknown is not. */
+  isConfig: z.boolean(),
+  message: z.string(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+});
+export type Trouble = z.infer<typeof troubleSchema>;
+
+export const discoverySchema = z.object({
+  tests: z.array(
+    z.object({
+      file: z.string(),
+      projectRoots: z.array(z.string()),
+      definition: z.string(),
+      uses: z.array(z.string()),
+      leftOut: z.enum(['browser', 'typecheck']).optional(),
+    }),
+  ),
+  hasProjects: z.boolean(),
+  parallelism: z.number(),
+});
+export type Discovery = z.infer<typeof discoverySchema>;
+
+export const listedSchema = z.object({ value: discoverySchema, inputs: z.array(inputSchema) });
+export type Listed = z.infer<typeof listedSchema>;
+
+export type RunEvent =
+  | { type: 'started'; file: string }
+  | { type: 'ended'; file: string; ending: Ending; usage: Usage; spawned: string[] };
+
+export const runEventSchema: z.ZodType<RunEvent> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('started'), file: z.string() }),
+  z.object({
+    type: z.literal('ended'),
+    file: z.string(),
+    ending: endingSchema,
+    usage: usageSchema,
+    spawned: z.array(z.string()),
+  }),
+]);

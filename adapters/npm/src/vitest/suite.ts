@@ -1,0 +1,213 @@
+import {
+  childOf,
+  digestOf,
+  lineageOf,
+  messageOf,
+  standIn,
+  unverified,
+  type Ending,
+  type Input,
+  type Listing,
+  type Memo,
+  type Run,
+  type RunContext,
+  type Shape,
+  type Suite,
+  type Task,
+} from '@affected/core';
+import { shapeSchema } from '@affected/core/schemas';
+import type { Resident } from '@affected/process';
+import { installRecordsIn } from '@affected/workspace';
+import * as z from 'zod';
+import { doubtAbout, missingFrom } from '../doubts.ts';
+import type { Package } from '../packages.ts';
+import { testScriptOf } from '../test-script.ts';
+import type { Workspace } from '../workspace.ts';
+import { StartError, type HostSpec } from './hosts.ts';
+import { discoverySchema, listedSchema, runEventSchema, type Discovery } from './protocol.ts';
+
+const CANCEL_MS = 2000;
+const LEFT_OUT = { browser: 'runs in a browser', typecheck: 'is a type test' };
+
+/** The tests of one Vitest config, with its projects. */
+export class VitestSuite implements Suite {
+  readonly id: string;
+  readonly runner = 'Vitest';
+  readonly modules: string[];
+  /** Narrows a root suite to the tasks that no package runs itself. */
+  keeps: (task: Task) => Promise<boolean> = () => Promise.resolve(true);
+  readonly #workspace: Workspace;
+  readonly #home: Package;
+  readonly #script: { args: string[]; env: Record<string, string> };
+  readonly #installed: Input[];
+  readonly #memo: Memo<Discovery>;
+  #discovery: Promise<Discovery | { ending: Ending }> | undefined;
+  #listing: Promise<Listing> | undefined;
+
+  constructor(workspace: Workspace, home: Package, packages: Package[]) {
+    const { dir } = home.module;
+    const script = testScriptOf(home.manifest);
+    this.id = `vitest ${dir}`;
+    this.modules = packages.map(({ module }) => module.name);
+    this.#workspace = workspace;
+    this.#home = home;
+    this.#script = script.kind === 'vitest' ? script : { args: [], env: {} };
+    const vitests = lineageOf(dir).map((folder) =>
+      childOf(folder, 'node_modules/vitest/package.json'),
+    );
+    this.#installed = [...installRecordsIn(dir), ...vitests].map((file): Input => `file:${file}`);
+    this.#memo = workspace.view.memo(
+      `${this.id} ${digestOf(this.#script)}`,
+      this.#homeContext,
+      discoverySchema,
+    );
+  }
+
+  get known(): boolean {
+    return this.#memo.known;
+  }
+
+  discover(): Promise<Discovery | { ending: Ending }> {
+    this.#discovery ??= this.#memo
+      .get(async () => {
+        const { value, inputs } = await this.#use(this.#homeContext, (host) =>
+          host.call('list', undefined, listedSchema),
+        );
+        return { value, inputs: [...inputs, ...this.#installed] };
+      })
+      .catch((error: unknown) => ({ ending: this.#endingFor(error) }));
+    return this.#discovery;
+  }
+
+  list(): Promise<Listing> {
+    return (this.#listing ??= this.#list());
+  }
+
+  warm(context: RunContext): void {
+    this.#use(context, (host) => host.call('warm', undefined, z.unknown())).catch(() => {});
+  }
+
+  shape(file: string, variant: string, context: RunContext): Promise<Shape | undefined> {
+    return this.#use(context, (host) =>
+      host.call('shape', { file, variant }, shapeSchema.optional()),
+    );
+  }
+
+  async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
+    const { hosts } = this.#workspace;
+    const open = new Set(tasks);
+    // A host is replaced under a run when its config changes. The next one takes over the rest.
+    for (let replaced = true; replaced && open.size > 0 && !run.signal.aborted;) {
+      replaced = await this.#use(context, async (host) => {
+        try {
+          const isSpent = await this.#runOn(host, open, run);
+          if (isSpent) await hosts.retire(host).then(() => this.warm(context));
+          return false;
+        } catch (error) {
+          if (hosts.holds(host)) throw error;
+          return true;
+        }
+      });
+    }
+  }
+
+  /** Says whether the host is spent, having run a global set-up that must now be torn down. */
+  async #runOn(host: Resident, open: Set<Task>, run: Run): Promise<boolean> {
+    if (run.signal.aborted) return false;
+    const byFile = new Map([...open].map((task) => [task.file, task]));
+    const running = host.call('run', [...byFile.keys()], z.boolean(), (message) => {
+      const event = runEventSchema.parse(message);
+      const task = byFile.get(event.file);
+      if (!task) return;
+      if (event.type === 'started') return run.started(task);
+      const { ending, usage, spawned } = event;
+      const doubt = doubtAbout(this.#workspace, event.file, ending, usage, spawned);
+      open.delete(task);
+      run.ended(task, doubt ? unverified(doubt, ending.output) : ending, {
+        ...usage,
+        inputs: [...usage.inputs, ...this.#installed],
+      });
+    });
+    const cancel = (): void => {
+      host.call('cancel', undefined, z.unknown()).catch(() => {});
+      void host.group.killUnless(running, CANCEL_MS);
+    };
+    run.signal.addEventListener('abort', cancel);
+    try {
+      return await running;
+    } finally {
+      run.signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  async #list(): Promise<Listing> {
+    const found = await this.discover();
+    const { packages, view } = this.#workspace;
+    if ('ending' in found) {
+      // Only the root's config can break for many packages at once, and an edit in any may be the cause.
+      const uses = packages.all
+        .filter(({ module }) => this.modules.includes(module.name))
+        .map(({ module }) => module.dir);
+      return {
+        tasks: [{ ...standIn(this.#home.module.name, found.ending), uses }],
+        parallelism: 1,
+      };
+    }
+    const script = digestOf(this.#script);
+    const tasks: Task[] = [];
+    for (const { file, definition, uses, leftOut } of found.tests) {
+      const owner = packages.around(file)[0] ?? this.#home;
+      // A nested worktree, a stale copy in build output, or another project's test.
+      if (!view.files.has(file) || owner.workspace !== this.#home.workspace) continue;
+      const task: Task = {
+        kind: leftOut === 'typecheck' ? 'typecheck' : 'test',
+        module: this.modules.includes(owner.module.name)
+          ? owner.module.name
+          : this.#home.module.name,
+        file,
+        definition: `${script} ${definition}`,
+        uses,
+        ending: leftOut && { status: 'excluded', failures: [], note: LEFT_OUT[leftOut] },
+      };
+      if (await this.keeps(task)) tasks.push(task);
+    }
+    return { tasks, parallelism: found.parallelism };
+  }
+
+  #endingFor(error: unknown): Ending {
+    const { dir } = this.#home.module;
+    const message = messageOf(error);
+    if (!(error instanceof StartError && error.trouble.isConfig)) {
+      const isPlugAndPlay = lineageOf(dir).some((folder) =>
+        this.#workspace.view.exists(childOf(folder, '.pnp.cjs')),
+      );
+      return unverified(
+        isPlugAndPlay
+          ? `Yarn Plug'n'Play is not supported; set "nodeLinker: node-modules", or a "command" in affected.config.json`
+          : message,
+      );
+    }
+    const missing = missingFrom(this.#workspace, dir, message);
+    if (missing) return unverified(missing, message);
+    const { file, line } = error.trouble;
+    return {
+      status: 'failed',
+      failures: [{ name: "Vitest's config does not load", message, file, line }],
+    };
+  }
+
+  get #homeContext(): RunContext {
+    return this.#workspace.view.contextOf(this.#home.module);
+  }
+
+  #use<T>(context: RunContext, work: (host: Resident) => Promise<T>): Promise<T> {
+    const { view, packages, hosts } = this.#workspace;
+    const spec: HostSpec = {
+      dir: this.#home.module.dir,
+      args: this.#script.args,
+      context: { ...context, env: { ...context.env, ...this.#script.env } },
+      setting: digestOf([packages.digest, this.#installed.map((input) => view.digest(input))]),
+    };
+    return hosts.use(spec, work);
+  }
+}

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import {
+  childOf,
+  digestOf,
+  lineageOf,
+  parentOf,
+  type Formatter,
+  type RunContext,
+  type WorkspaceView,
+} from '@affected/core';
+import { Resident } from '@affected/process';
+import * as z from 'zod';
+import type { FormatRequest } from './prettier-host.ts';
+
+const CONFIG_FILES = [
+  '.prettierrc',
+  ...['json', 'json5', 'yaml', 'yml', 'toml'].map((extension) => `.prettierrc.${extension}`),
+  ...['js', 'cjs', 'mjs', 'ts', 'cts', 'mts'].flatMap((extension) => [
+    `.prettierrc.${extension}`,
+    `prettier.config.${extension}`,
+  ]),
+];
+
+/** The project's own Prettier, kept warm in a process of its own, since its config and plugins are code. */
+export class Prettier implements Formatter {
+  readonly #hosts = new Map<string, { setting: string; host: Resident }>();
+
+  nameFor(file: string, view: WorkspaceView): string | undefined {
+    return this.#homeOf(file, view) === undefined ? undefined : 'Prettier';
+  }
+
+  async format(
+    file: string,
+    text: string,
+    context: RunContext,
+    view: WorkspaceView,
+  ): Promise<string> {
+    const home = this.#homeOf(file, view) ?? '.';
+    const dirs = lineageOf(parentOf(file));
+    // Node never reloads a config that is a module, so the process goes when one changes.
+    const configs = lineageOf(home).flatMap((dir) =>
+      [...CONFIG_FILES, 'node_modules/prettier/package.json'].map((name) => childOf(dir, name)),
+    );
+    const setting = digestOf([
+      context.env,
+      context.node,
+      configs.filter((path) => view.exists(path)).map((path) => view.digest(`file:${path}`)),
+    ]);
+    let running = this.#hosts.get(home);
+    if (running?.setting !== setting || !running.host.alive) {
+      void running?.host.stop();
+      running = {
+        setting,
+        host: new Resident('Prettier', 'prettier-host.js', join(view.root, home), context),
+      };
+      this.#hosts.set(home, running);
+    }
+    const request: FormatRequest = {
+      path: join(view.root, file),
+      text,
+      ignoreFiles: dirs.map((dir) => join(view.root, dir, '.prettierignore')),
+    };
+    return running.host.call('format', request, z.string());
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#hosts.values()].map(({ host }) => host.stop()));
+  }
+
+  /** The nearest folder that configures Prettier or depends on it. */
+  #homeOf(file: string, view: WorkspaceView): string | undefined {
+    return lineageOf(parentOf(file)).find((dir) => {
+      const has = (name: string): boolean => view.files.has(childOf(dir, name));
+      return (
+        CONFIG_FILES.some(has) ||
+        (has('package.json') &&
+          /"prettier"\s*:/.test(view.read(childOf(dir, 'package.json')) ?? ''))
+      );
+    });
+  }
+}

@@ -1,0 +1,3 @@
+export * from './records.ts';
+export * from './snapshots.ts';
+export * from './store.ts';

@@ -1,0 +1,112 @@
+import { digestOf, type CodeFact, type Ending, type Fact, type Footprint } from '@affected/core';
+import * as z from 'zod';
+import { endingSchema, footprintSchema } from '@affected/core/schemas';
+import type { Store } from './store.ts';
+
+/** Enough for a few undone edits and a few worktrees. */
+const PASSES_KEPT = 8;
+const SHARED_FACTS_KEPT = 500_000;
+
+/** One finished run of a task. */
+export interface Attempt {
+  ending: Ending;
+  footprint: Footprint;
+  durationMs: number;
+}
+
+export interface History {
+  durationMs: number;
+  /** The latest first. */
+  passes: Footprint[];
+  /** The latest run, if it did not pass. */
+  setback: Attempt | undefined;
+}
+
+const storedHistory = z.object({
+  durationMs: z.number(),
+  passes: z.array(z.string()),
+  setback: z.object({ footprint: z.string(), ending: endingSchema }).optional(),
+});
+type StoredHistory = z.infer<typeof storedHistory>;
+
+/** What each task's runs used and how they ended. */
+export class Records {
+  readonly #store: Store;
+  readonly #histories = new Map<string, { history: History; byId: Map<string, Footprint> }>();
+  /** Footprints repeat most of each other's entries, so each is held once. */
+  readonly #shared = new Map<string, Fact | CodeFact>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  historyOf(task: string): History {
+    return this.#histories.get(task)?.history ?? this.reload(task);
+  }
+
+  /** Picks up what other worktrees and processes have recorded. */
+  reload(task: string): History {
+    return this.#open(task, this.#read(task));
+  }
+
+  add(task: string, { ending, footprint, durationMs }: Attempt): void {
+    const id = digestOf([task, footprint]);
+    const before = this.#read(task);
+    const others = before.passes.filter((pass) => pass !== id);
+    const after: StoredHistory =
+      ending.status === 'passed'
+        ? { durationMs, passes: [id, ...others].slice(0, PASSES_KEPT) }
+        : { durationMs, passes: others, setback: { footprint: id, ending } };
+    this.#store.write('footprints', id, footprint);
+    this.#store.write('tasks', task, after);
+    for (const old of idsIn(before))
+      if (!idsIn(after).includes(old)) this.#store.remove('footprints', old);
+    this.#open(task, after, [id, this.share(footprint)]);
+  }
+
+  share(footprint: Footprint): Footprint {
+    if (this.#shared.size > SHARED_FACTS_KEPT) this.#shared.clear();
+    const once = <T extends Fact | CodeFact>(key: string, entry: T): T => {
+      const known = this.#shared.get(key) as T | undefined;
+      if (!known) this.#shared.set(key, entry);
+      return known ?? entry;
+    };
+    return {
+      ...footprint,
+      facts: footprint.facts.map((fact) => once(fact.join('\0'), fact)),
+      code: footprint.code.map((code) => once(JSON.stringify(code), code)),
+    };
+  }
+
+  #read(task: string): StoredHistory {
+    return this.#store.read('tasks', task, storedHistory) ?? { durationMs: 0, passes: [] };
+  }
+
+  #open(task: string, stored: StoredHistory, fresh?: [string, Footprint]): History {
+    const known = new Map(this.#histories.get(task)?.byId);
+    if (fresh) known.set(...fresh);
+    const byId = new Map<string, Footprint>();
+    for (const id of idsIn(stored)) {
+      const footprint = known.get(id) ?? this.#load(id);
+      if (footprint) byId.set(id, footprint);
+    }
+    const { durationMs, setback } = stored;
+    const footprint = setback && byId.get(setback.footprint);
+    const history: History = {
+      durationMs,
+      passes: stored.passes.flatMap((id) => byId.get(id) ?? []),
+      setback: footprint && { ending: setback.ending, footprint, durationMs },
+    };
+    this.#histories.set(task, { history, byId });
+    return history;
+  }
+
+  #load(id: string): Footprint | undefined {
+    const footprint = this.#store.read('footprints', id, footprintSchema);
+    return footprint && this.share(footprint);
+  }
+}
+
+function idsIn({ passes, setback }: StoredHistory): string[] {
+  return setback ? [...passes, setback.footprint] : passes;
+}

@@ -1,0 +1,2 @@
+export * from './hooks.ts';
+export type * from './protocol.ts';

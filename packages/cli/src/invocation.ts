@@ -1,0 +1,22 @@
+import { UserError } from '@affected/core';
+import type { Caller, Engine } from '@affected/scheduler';
+import { findRoot } from '@affected/workspace';
+
+/** Where and by whom a command was given. In the daemon, none of it is the process's own. */
+export interface Invocation {
+  cwd: string;
+  caller: Caller;
+  /** Fires if the user stops waiting. */
+  hangUp: AbortSignal;
+  engine: () => Engine;
+}
+
+export const EXIT = { passed: 0, failed: 1, unverified: 3 } as const;
+
+export function rootOf({ cwd }: Invocation): string {
+  const root = findRoot(cwd);
+  if (root) return root;
+  throw new UserError(
+    `${cwd} is not in a git repository, and has no package.json or affected.config.json`,
+  );
+}

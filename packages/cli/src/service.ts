@@ -1,0 +1,67 @@
+import { Hooks, type HookAnswer, type Output } from '@affected/claude';
+import { messageOf, type Env } from '@affected/core';
+import type { Service } from '@affected/daemon';
+import { NpmAdapter } from '@affected/npm';
+import { runningGroupIds } from '@affected/process';
+import { Engine } from '@affected/scheduler';
+import { CommandAdapter, Prettier } from '@affected/tools';
+import { runnerEnv, stateDirOf } from '@affected/workspace';
+import { runProgram } from './program.ts';
+import type { Work } from './work.ts';
+
+/** Does the work for one root, in the daemon or in process. */
+export class RootService implements Service {
+  readonly #root: string;
+  readonly #isResident: boolean;
+  /** By state folder, which each request's variables decide. */
+  readonly #engines = new Map<string, { engine: Engine; hooks: Hooks }>();
+
+  constructor(root: string, isResident: boolean) {
+    this.#root = root;
+    this.#isResident = isResident;
+  }
+
+  get busy(): boolean {
+    return [...this.#engines.values()].some(({ engine }) => engine.busy);
+  }
+
+  async work(message: unknown, hangUp: AbortSignal): Promise<HookAnswer | Output> {
+    const work = message as Work;
+    const caller = { env: runnerEnv(work.env, work.type === 'hook'), node: work.node };
+    if (work.type === 'command') {
+      return runProgram(work.args, {
+        cwd: work.cwd,
+        caller,
+        hangUp,
+        engine: () => this.#open(work.env).engine,
+      });
+    }
+    try {
+      return await this.#open(work.env).hooks.answer(work.event, caller);
+    } catch (error) {
+      return { notice: `affected: not verified: ${messageOf(error)}` };
+    }
+  }
+
+  runnerPids(): number[] {
+    return runningGroupIds();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#engines.values()].map(({ engine }) => engine.close()));
+  }
+
+  #open(env: Env): { engine: Engine; hooks: Hooks } {
+    const stateDir = stateDirOf(this.#root, env);
+    const known = this.#engines.get(stateDir);
+    if (known && !known.engine.store.wasDeleted()) return known;
+    void known?.engine.close();
+    const engine = new Engine(this.#root, stateDir, {
+      adapters: [new NpmAdapter(), new CommandAdapter()],
+      formatters: [new Prettier()],
+    });
+    const opened = { engine, hooks: new Hooks(engine, this.#isResident) };
+    this.#engines.set(stateDir, opened);
+    return opened;
+  }
+}

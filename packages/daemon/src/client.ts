@@ -1,0 +1,75 @@
+// Part of the thin client: it loads no library.
+import { connect } from 'node:net';
+import { socketOf } from './address.ts';
+import { BUILD, type Question, type Status, type WorkAnswer } from './protocol.ts';
+
+/** The daemon's answer once it hangs up, or nothing if there is no daemon or it died. */
+export function exchange<T>(
+  socketPath: string | undefined,
+  question: Question,
+): Promise<T | undefined> {
+  if (socketPath === undefined) return Promise.resolve(undefined);
+  return new Promise((resolve) => {
+    let text = '';
+    const socket = connect(socketPath);
+    socket.setEncoding('utf8');
+    socket.on('data', (chunk: string) => {
+      text += chunk;
+      // The end of a `stop` is the end of the daemon, so only that waits for the close.
+      if (question.type !== 'stop' && text.endsWith('\n')) resolve(JSON.parse(text) as T);
+    });
+    socket.on('error', () => resolve(undefined));
+    socket.on('close', () => resolve(text.endsWith('\n') ? (JSON.parse(text) as T) : undefined));
+    socket.write(`${JSON.stringify(question)}\n`);
+  });
+}
+
+/** Has the root's daemon do the work. Resolves to nothing if the caller must do it in process. */
+export async function delegate<T>(
+  root: string,
+  work: unknown,
+  mayStart: boolean,
+): Promise<{ result: T } | undefined> {
+  const socket = socketOf(root);
+  if (!socket) return undefined;
+  const ask = (): Promise<WorkAnswer | undefined> =>
+    exchange(socket, { type: 'work', build: BUILD, work });
+  let answer = await ask();
+  if ((answer ? 'outdated' in answer : mayStart) && (await launch(root))) answer = await ask();
+  return answer && 'result' in answer ? { result: answer.result as T } : undefined;
+}
+
+export function statusOfDaemon(root: string): Promise<Status | undefined> {
+  return exchange(socketOf(root), { type: 'status' });
+}
+
+/** Resolves once the daemon and its runners are gone. Says whether there was one. */
+export async function stopDaemon(root: string): Promise<boolean> {
+  return (await exchange(socketOf(root), { type: 'stop' })) !== undefined;
+}
+
+/**
+ * Starts the daemon through a go-between that exits once it listens. Claude Code kills all
+ * descendants of a hook that times out; an orphan is none. Says whether a daemon now listens.
+ */
+export function launch(root: string, idleSeconds?: number): Promise<boolean> {
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const args = [
+    `${import.meta.dirname}/launcher.cjs`,
+    root,
+    ...(idleSeconds ? [String(idleSeconds)] : []),
+  ];
+  // Requests bring their own variables, so the daemon keeps none of its first client's.
+  const { SystemRoot, LOCALAPPDATA } = process.env;
+  return new Promise((resolve) => {
+    spawn(process.execPath, args, {
+      cwd: '/',
+      env: { SystemRoot, LOCALAPPDATA },
+      stdio: 'ignore',
+      detached: true,
+      windowsHide: true,
+    })
+      .on('error', () => resolve(false))
+      .on('exit', (code) => resolve(code === 0));
+  });
+}

@@ -1,0 +1,17 @@
+// The go-between of `launch`. Exits with 0 once a daemon listens, whichever client started it.
+import { spawn } from 'node:child_process';
+
+// A small young generation keeps the daemon's memory low.
+const args = [
+  '--max-semi-space-size=4',
+  `${import.meta.dirname}/daemon.js`,
+  ...process.argv.slice(2),
+];
+
+spawn(process.execPath, args, {
+  stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  detached: true,
+  windowsHide: true,
+})
+  .on('message', () => process.exit(0))
+  .on('exit', (code) => process.exit(code ?? 1));

@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { socketOf } from './address.ts';
+import { claim } from './claim.ts';
+import { BUILD, type Question, type Status, type WorkAnswer } from './protocol.ts';
+
+export const IDLE_SECONDS = 30 * 60;
+const LOOK_AROUND_MS = 1000;
+
+export interface Service {
+  /** `hangUp` fires if the client goes before the answer. */
+  work(work: unknown, hangUp: AbortSignal): Promise<unknown>;
+  busy: boolean;
+  runnerPids(): number[];
+  close(): Promise<void>;
+}
+
+/** Serves one root until it is told to stop, idle for long, replaced, or the root is gone. */
+export async function serveRoot(
+  root: string,
+  service: Service,
+  idleSeconds = IDLE_SECONDS,
+): Promise<void> {
+  const path = socketOf(root);
+  if (!path) throw new Error('There is no private folder for the socket');
+  const rootId = (): number | undefined => statSync(root, { throwIfNoEntry: false })?.ino;
+  const startedIn = rootId();
+  let activeAt = performance.now();
+  let clients = 0;
+
+  const server = createServer((socket) => {
+    clients += 1;
+    socket.on('error', () => {}).on('close', () => (clients -= 1));
+    createInterface({ input: socket })
+      .on('error', () => {})
+      .once('line', (line) => void answer(socket, line).catch(() => socket.destroy()));
+  });
+  const held = await claim(server, path);
+  if (!held) process.exit(0);
+
+  const stop = async (): Promise<never> => {
+    held.release();
+    await service.close().catch(() => {});
+    process.exit(0);
+  };
+
+  async function answer(socket: Socket, line: string): Promise<void> {
+    const question = JSON.parse(line) as Question;
+    const lineOf = (value: Status | WorkAnswer | true): string => `${JSON.stringify(value)}\n`;
+    if (question.type === 'status') {
+      const [runnerPids, memoryBytes] = [service.runnerPids(), process.memoryUsage.rss()];
+      socket.end(
+        lineOf({ pid: process.pid, build: BUILD, memoryBytes, runnerPids, busy: service.busy }),
+      );
+    } else if (question.type === 'stop') {
+      socket.write(lineOf(true), () => void stop());
+    } else if (question.build !== BUILD) {
+      held?.release();
+      socket.end(lineOf({ outdated: true }), () => void stop());
+    } else {
+      const hangUp = new AbortController();
+      const onClose = (): void => hangUp.abort();
+      socket.once('close', onClose);
+      const result = await service.work(question.work, hangUp.signal);
+      socket.off('close', onClose).end(lineOf({ result }));
+      activeAt = performance.now();
+    }
+  }
+
+  setInterval(() => {
+    if (service.busy) activeAt = performance.now();
+    const isIdle = clients === 0 && performance.now() - activeAt > idleSeconds * 1000;
+    if (isIdle || rootId() !== startedIn || !held.isHeld()) void stop();
+  }, LOOK_AROUND_MS);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop());
+  process.send?.('listening', () => {});
+}

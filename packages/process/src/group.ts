@@ -1,0 +1,100 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Env } from '@affected/core';
+import { execa, type ResultPromise } from 'execa';
+
+const OUTPUT_KEPT = 64 * 1024;
+const groups = new Set<ProcessGroup>();
+
+process.once('exit', () => {
+  for (const group of groups) group.signal('SIGKILL');
+});
+
+export interface GroupOptions {
+  cwd: string;
+  env: Env;
+  ipc?: boolean;
+}
+
+export interface Exit {
+  code: number | undefined;
+  /** In words: "exited with code 1". */
+  how: string;
+  /** Whether the program could be started at all. */
+  started: boolean;
+}
+
+/** A child that leads its own process group, so that ending it ends all that it started. */
+export class ProcessGroup {
+  readonly child: ResultPromise<{ buffer: false; stdin: 'ignore'; reject: false; ipc: boolean }>;
+  readonly exited: Promise<Exit>;
+  alive = true;
+  #output = '';
+
+  constructor(program: string, args: readonly string[], { cwd, env, ipc = false }: GroupOptions) {
+    this.child = execa(program, args, {
+      cwd,
+      env: { ...env, PWD: cwd },
+      extendEnv: false,
+      // As under `npm run`, the package's own programs come first.
+      preferLocal: true,
+      detached: process.platform !== 'win32',
+      stdin: 'ignore',
+      buffer: false,
+      reject: false,
+      ipc,
+    });
+    groups.add(this);
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text: string) => {
+        this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
+      });
+    }
+    this.child.once('exit', () => {
+      // What it left behind would outlive it, and hold its pipes open.
+      this.signal('SIGKILL');
+      this.alive = false;
+      setTimeout(
+        () => [this.child.stdout, this.child.stderr].forEach((stream) => stream.destroy()),
+        1000,
+      ).unref();
+    });
+    this.exited = this.child.then(({ exitCode, signal, code }) => {
+      this.alive = false;
+      groups.delete(this);
+      if (signal) return { code: exitCode, how: `was ended by ${signal}`, started: true };
+      if (exitCode !== undefined)
+        return { code: exitCode, how: `exited with code ${exitCode}`, started: true };
+      return {
+        code: undefined,
+        how: `could not be started (${code ?? 'unknown cause'})`,
+        started: false,
+      };
+    });
+  }
+
+  /** The end of what it has printed. */
+  get output(): string {
+    return stripVTControlCharacters(this.#output);
+  }
+
+  signal(signal: NodeJS.Signals): void {
+    const { pid } = this.child;
+    if (!this.alive || pid === undefined) return;
+    try {
+      process.kill(process.platform === 'win32' ? pid : -pid, signal);
+    } catch {
+      // The group is empty already.
+    }
+  }
+
+  /** Ends the group by force unless `work` is over within the time. */
+  async killUnless(work: Promise<unknown>, withinMs: number): Promise<void> {
+    const timer = setTimeout(() => this.signal('SIGKILL'), withinMs);
+    await work.catch(() => {});
+    clearTimeout(timer);
+  }
+}
+
+export function runningGroupIds(): number[] {
+  return [...groups].flatMap(({ child }) => child.pid ?? []);
+}

@@ -1,0 +1,205 @@
+import {
+  messageOf,
+  splitInput,
+  taskKey,
+  unverified,
+  type Ending,
+  type Task,
+  type Usage,
+} from '@affected/core';
+import type { Mark } from '@affected/workspace';
+import { attemptsIn } from './evidence.ts';
+import type { Job, Outcome } from './job.ts';
+import type { Plan } from './plan.ts';
+import { inScope, record, touchedInTree } from './recording.ts';
+import type { State } from './state.ts';
+
+const UNRECORDED: Usage = {
+  inputs: ['env:*'],
+  code: [],
+  outputs: [],
+  blind: 'did not run to its end',
+};
+
+type Finished = Exclude<Outcome, { kind: 'dropped' }>;
+
+/** Jobs that one runner works through in one go. */
+export class Batch {
+  readonly jobs: ReadonlyMap<string, Job>;
+  readonly suiteId: string;
+  readonly #state: State;
+  readonly #plan: Plan;
+  readonly #first: Job;
+  readonly #mark: Mark;
+  readonly #abort = new AbortController();
+  readonly #running = new Map<Job, { since: number; timer: NodeJS.Timeout }>();
+  readonly #finished = new Map<Job, Finished>();
+  /** Once these have ended, the rest of the batch gives way to a newer plan. */
+  #lastToRun: Set<Job> | undefined;
+
+  constructor(state: State, jobs: readonly [Job, ...Job[]]) {
+    this.#state = state;
+    [this.#first] = jobs;
+    this.#plan = this.#first.plan;
+    this.jobs = new Map(jobs.map((job) => [job.step.key, job]));
+    this.suiteId = this.#first.step.suite.id;
+    this.#mark = this.#plan.mark;
+  }
+
+  async run(): Promise<Map<Job, Outcome>> {
+    const { suite, task } = this.#first.step;
+    const context = this.#plan.project.contextOf(task.module);
+    const jobs = [...this.jobs.values()];
+    // A runner can also hang before it starts any task.
+    const startUp = this.#limitTime(jobs);
+    let trouble = 'its runner did not report it';
+    try {
+      await suite.run(
+        jobs.map((job) => job.step.task),
+        context,
+        {
+          signal: this.#abort.signal,
+          started: (started) => {
+            clearTimeout(startUp);
+            this.#started(this.#jobOf(started));
+          },
+          ended: (ended, ending, usage) => this.#ended(this.#jobOf(ended), ending, usage),
+        },
+      );
+    } catch (error) {
+      trouble = messageOf(error);
+    }
+    clearTimeout(startUp);
+    if (!this.#abort.signal.aborted) {
+      for (const job of jobs)
+        if (!this.#finished.has(job)) this.#ended(job, unverified(trouble), UNRECORDED);
+    }
+    for (const { timer } of this.#running.values()) clearTimeout(timer);
+    await this.#state.sweep(context.env);
+    return this.#outcomes();
+  }
+
+  /** After a sweep: stops at once if a running task's inputs changed, else before the next one starts. */
+  giveWayToChanges(): void {
+    if (this.#plan.project.generation === this.#state.tree.generation) return;
+    const touched = touchedInTree(this.#state, this.#plan, this.#mark).filter(
+      (path) => !this.#state.outputs.has(path),
+    );
+    if (touched.length === 0) return;
+    if ([...this.#running.keys()].some((job) => this.#isReached(job, touched))) this.cancel();
+    this.#lastToRun ??= new Set(this.#running.keys());
+    this.#stopIfDone();
+  }
+
+  cancelIfUnwatched(): void {
+    if ([...this.jobs.values()].every((job) => job.watchers.size === 0 || this.#finished.has(job)))
+      this.#stop();
+  }
+
+  cancel(): void {
+    this.#abort.abort();
+  }
+
+  /** Lets a batch whose tasks have all ended finish in its own time. */
+  #stop(): void {
+    if (this.#finished.size < this.jobs.size) this.cancel();
+  }
+
+  #stopIfDone(): void {
+    if (this.#lastToRun?.size === 0) this.#stop();
+  }
+
+  #jobOf(task: Task): Job {
+    const job = this.jobs.get(taskKey(task));
+    if (!job)
+      throw new Error(`The runner reported ${taskKey(task)}, which it was not asked to run`);
+    return job;
+  }
+
+  #started(job: Job): void {
+    if (!this.#running.has(job))
+      this.#running.set(job, { since: performance.now(), timer: this.#limitTime([job]) });
+  }
+
+  #limitTime(jobs: readonly Job[]): NodeJS.Timeout {
+    const { timeoutSeconds } = this.#plan.project.config;
+    return setTimeout(() => {
+      const ending = unverified(`stopped after the time limit of ${timeoutSeconds} s`);
+      for (const job of jobs) this.#ended(job, ending, UNRECORDED);
+      this.cancel();
+    }, timeoutSeconds * 1000);
+  }
+
+  #ended(job: Job, ending: Ending, usage: Usage): void {
+    const running = this.#running.get(job);
+    clearTimeout(running?.timer);
+    this.#running.delete(job);
+    const durationMs = running
+      ? Math.round(performance.now() - running.since)
+      : (this.#finished.get(job)?.attempt.durationMs ?? 0);
+
+    const { footprint, touched } = record(
+      this.#state,
+      this.#plan,
+      job.step.task,
+      usage,
+      this.#mark,
+    );
+    for (const path of footprint.outputs) this.#state.outputs.add(path);
+    const attempt = { ending, footprint, durationMs };
+    this.#finished.set(
+      job,
+      touched.length > 0
+        ? { kind: 'disturbed', attempt, touched }
+        : { kind: 'ran', attempt, generation: this.#plan.project.generation },
+    );
+    if (touched.length === 0 && (ending.status === 'passed' || !this.#scopeWasTouched(attempt))) {
+      for (const watcher of job.watchers) watcher.preview(ending, durationMs);
+    }
+    this.#lastToRun?.delete(job);
+    this.#stopIfDone();
+  }
+
+  /** A failure is passed on at once, so it cannot wait for the sweep at the end. */
+  #scopeWasTouched({ footprint }: Finished['attempt']): boolean {
+    if (footprint.blind === undefined) return false;
+    this.#state.disk.sweep();
+    return inScope(this.#plan, footprint, this.#touchedByOthers()).length > 0;
+  }
+
+  #touchedByOthers(): string[] {
+    const outputs = new Set(
+      [...this.#finished.values()].flatMap(({ attempt }) => attempt.footprint.outputs),
+    );
+    return touchedInTree(this.#state, this.#plan, this.#mark).filter((path) => !outputs.has(path));
+  }
+
+  #outcomes(): Map<Job, Outcome> {
+    const touchedByOthers = this.#touchedByOthers();
+    const outcomeOf = (job: Job): Outcome => {
+      const finished = this.#finished.get(job);
+      if (!finished) return { kind: 'dropped' };
+      const { attempt } = finished;
+      const touched = [
+        ...(finished.kind === 'disturbed' ? finished.touched : []),
+        ...inScope(this.#plan, attempt.footprint, touchedByOthers),
+      ];
+      return touched.length > 0 ? { kind: 'disturbed', attempt, touched } : finished;
+    };
+    return new Map([...this.jobs.values()].map((job) => [job, outcomeOf(job)]));
+  }
+
+  #isReached({ step }: Job, touched: string[]): boolean {
+    const [latest] = attemptsIn(this.#state.records.historyOf(step.key));
+    if (!latest) return this.#plan.graph.affectedBy(touched).reachOf(step.task) !== undefined;
+    const { facts, code } = latest.footprint;
+    const used = new Set([
+      ...facts.map(([input]) => splitInput(input)[1]),
+      ...code.map(({ file }) => file),
+    ]);
+    return (
+      touched.some((path) => used.has(path)) ||
+      inScope(this.#plan, latest.footprint, touched).length > 0
+    );
+  }
+}

@@ -1,0 +1,174 @@
+import { EventEmitter } from 'node:events';
+import {
+  messageOf,
+  statusOf,
+  unverified,
+  type Ending,
+  type TaskResult,
+  type Verdict,
+} from '@affected/core';
+import type { Outcome, Watcher } from './job.ts';
+import { resultOf, type Plan, type Ran, type Step } from './plan.ts';
+import type { Scheduler } from './scheduler.ts';
+
+/** How often a task is run while its inputs keep being touched. */
+const MAX_RUNS = 3;
+
+export interface Planning {
+  plan(ran: ReadonlyMap<string, Ran>): Promise<Plan>;
+  /** Whether nothing changed since the plan, as of the last sweep. */
+  isCurrent(plan: Plan): boolean;
+  /** The files that tasks are known to write. */
+  outputs: Set<string>;
+}
+
+/** Plans and runs, again if the tree changed meanwhile, until the verdict fits the disk. */
+export class Check {
+  /** Never rejects: trouble is in `error`, and the verdict is then unverified. */
+  readonly done: Promise<void>;
+  error: unknown;
+  /** The latest plan, once there is one. */
+  plan: Plan | undefined;
+  finished = false;
+  readonly #planning: Planning;
+  readonly #scheduler: Scheduler;
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  readonly #ran = new Map<string, Ran>();
+  /** Results that cannot be cached, yet stand for this check, as running again would settle nothing. */
+  readonly #final = new Map<string, TaskResult>();
+  /** Per task and run, the inputs that were touched meanwhile. */
+  readonly #runs = new Map<string, string[][]>();
+  #results = new Map<string, TaskResult>();
+  #withdraw = (): void => {};
+  #replan = (): void => {};
+  #cancelled = false;
+
+  constructor(planning: Planning, scheduler: Scheduler) {
+    this.#planning = planning;
+    this.#scheduler = scheduler;
+    this.done = this.#run()
+      .catch((error: unknown) => {
+        this.error = error;
+      })
+      .finally(() => {
+        this.#withdraw();
+        this.finished = true;
+        this.#events.emit('update');
+      });
+  }
+
+  verdict(): Verdict {
+    const verdict = verdictOf(this.plan, [...this.#results.values()]);
+    if (this.error !== undefined)
+      return { ...verdict, status: 'unverified', notes: [messageOf(this.error)] };
+    const complete = this.finished && !this.#cancelled;
+    return complete || verdict.status === 'failed' ? verdict : { ...verdict, status: 'pending' };
+  }
+
+  /** Resolves when the condition holds, the check is over, or the time is up. */
+  until(condition: () => boolean, timeoutMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer);
+        this.#events.off('update', test);
+        resolve();
+      };
+      const test = (): void => {
+        if (this.finished || (this.plan && condition())) finish();
+      };
+      const timer = setTimeout(finish, Math.min(Math.max(timeoutMs, 0), 2 ** 31 - 1));
+      this.#events.on('update', test);
+      test();
+    });
+  }
+
+  cancel(): void {
+    this.#cancelled ||= !this.finished;
+    this.#replan();
+  }
+
+  async #run(): Promise<void> {
+    while (!this.#cancelled) {
+      const plan = await this.#planning.plan(this.#ran);
+      if (this.#cancelled) return;
+      this.plan = plan;
+      this.#results = new Map(plan.steps.map((step) => [step.key, this.#resultFor(step)]));
+      const pending = plan.steps.filter(({ key }) => this.#results.get(key)?.status === 'pending');
+      if (pending.length === 0) return;
+      const allRan = await this.#runSteps(plan, pending);
+      if (allRan && this.#planning.isCurrent(plan)) return;
+    }
+  }
+
+  /** Resolves when all have run, or as soon as one needs a new plan. */
+  #runSteps(plan: Plan, steps: Step[]): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.#replan = () => resolve(false);
+      let remaining = steps.length;
+      const watch = (step: Step): Watcher => ({
+        preview: (ending, durationMs) => this.#show(step, ending, durationMs),
+        settle: (outcome) => {
+          remaining -= 1;
+          if (!this.#settle(plan, step, outcome)) resolve(false);
+          else if (remaining === 0) resolve(true);
+        },
+      });
+      const withdrawEarlier = this.#withdraw;
+      this.#withdraw = this.#scheduler.submit(
+        plan,
+        steps.map((step) => [step, watch(step)]),
+      );
+      withdrawEarlier();
+      this.#events.emit('update');
+    });
+  }
+
+  /** Says whether the step has its result under this plan. */
+  #settle(plan: Plan, step: Step, outcome: Outcome): boolean {
+    if (outcome.kind === 'dropped') return false;
+    const { attempt } = outcome;
+    const touched = outcome.kind === 'disturbed' ? outcome.touched : [];
+    const runs = [...(this.#runs.get(step.key) ?? []), touched];
+    this.#runs.set(step.key, runs);
+
+    if (outcome.kind === 'ran') {
+      this.#ran.set(step.key, {
+        attempt,
+        result: this.#show(step, attempt.ending, attempt.durationMs),
+      });
+      return outcome.generation === plan.project.generation;
+    }
+    // Data that changes during every run is written by the task's own child processes.
+    const { outputs } = this.#planning;
+    if (runs.length >= MAX_RUNS && runs.every((paths) => paths.length > 0)) {
+      for (const path of touched) if (plan.project.isData(path)) outputs.add(path);
+    }
+    if (touched.every((path) => outputs.has(path))) {
+      this.#final.set(step.key, this.#show(step, attempt.ending, attempt.durationMs));
+    }
+    return false;
+  }
+
+  #resultFor({ key, task, result }: Step): TaskResult {
+    const runs = this.#runs.get(key) ?? [];
+    const givenUp = result.status === 'pending' && runs.length >= MAX_RUNS;
+    const cause = unverified(`${runs.flat().at(-1) ?? 'its inputs'} kept changing while it ran`);
+    return this.#final.get(key) ?? (givenUp ? resultOf(task, cause, result.reason) : result);
+  }
+
+  #show(step: Step, ending: Ending, durationMs: number): TaskResult {
+    const result = { ...resultOf(step.task, ending, step.result.reason), durationMs };
+    this.#results.set(step.key, result);
+    this.#events.emit('update');
+    return result;
+  }
+}
+
+export function verdictOf(plan: Plan | undefined, tasks: TaskResult[]): Verdict {
+  return {
+    status: statusOf(tasks),
+    changed: plan?.selection.files ?? [],
+    notes: plan?.selection.notes ?? [],
+    tasks,
+  };
+}

@@ -1,0 +1,73 @@
+import {
+  isOutside,
+  reaches,
+  type CodeFact,
+  type Fact,
+  type Footprint,
+  type Input,
+  type Task,
+  type Usage,
+} from '@affected/core';
+import type { Mark } from '@affected/workspace';
+import type { Plan } from './plan.ts';
+import type { State } from './state.ts';
+
+/** Turns what a run used into its footprint, and lists the inputs that were touched while it ran. */
+export function record(
+  state: State,
+  { project, graph, evidence }: Plan,
+  task: Task,
+  usage: Usage,
+  mark: Mark,
+): { footprint: Footprint; touched: string[] } {
+  const blind = usage.blind !== undefined;
+  const sourceOf = (file: string): Input => `file:${file}`;
+  const owners = usage.code.flatMap(({ file }) => graph.ownersOf(file).map(({ name }) => name));
+  const modules = [...new Set([...graph.closureOf(task.module), ...owners])].sort();
+  const declared = modules
+    .flatMap((name) => graph.modules.get(name) ?? [])
+    .flatMap((module) => project.settingsOf(module).inputs ?? [])
+    .map((pattern): Input => `glob:${pattern}`);
+  const sources = usage.code.map(({ file }) => sourceOf(file));
+  const inputs = [...new Set([...usage.inputs, ...declared, ...(blind ? sources : [])])].sort();
+
+  const touched = state
+    .touched([...inputs, ...sources], mark)
+    .filter((path) => !usage.outputs.includes(path))
+    // What appears outside the tree during a blind run is most likely its child's work.
+    .filter(
+      (path) => !blind || project.view.files.has(path) || !state.disk.cameOrWentSince(path, mark),
+    );
+
+  const { env } = project.contextOf(task.module);
+  const digestOf = (input: Input): string => state.observer.digest(input, env);
+  const footprint = state.records.share({
+    definition: project.definitionOf(task),
+    facts: inputs.map((input): Fact => [input, digestOf(input)]),
+    code: blind
+      ? []
+      : usage.code.map((use): CodeFact => ({ ...use, source: digestOf(sourceOf(use.file)) })),
+    scope: Object.fromEntries(modules.map((name) => [name, evidence.scopes.save(name, blind)])),
+    outputs: usage.outputs.filter((path) => !isOutside(path)),
+    blind: usage.blind,
+  });
+  return { footprint, touched };
+}
+
+/** The files of the tree, then or now, that were touched since the mark. Follows a sweep. */
+export function touchedInTree(state: State, { project }: Plan, mark: Mark): string[] {
+  const files = new Set([...project.view.files, ...state.tree.files]);
+  return [...files].filter((file) => state.disk.touchedSince(file, mark));
+}
+
+/** Those of the paths that a blind run could have used. */
+export function inScope(
+  { graph }: Plan,
+  { scope, blind }: Footprint,
+  paths: readonly string[],
+): string[] {
+  if (blind === undefined) return [];
+  return paths.filter((path) =>
+    graph.ownersOf(path).some((owner) => owner.name in scope && reaches(path, owner)),
+  );
+}

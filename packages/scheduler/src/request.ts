@@ -1,0 +1,28 @@
+import type { Env, RunContext } from '@affected/core';
+
+/** Who asks. Each request brings its own variables and its own Node.js. */
+export interface Caller {
+  env: Env;
+  node: RunContext['node'];
+}
+
+export interface Selection {
+  /** The changed files. */
+  files: string[];
+  /** Selects every task. */
+  all?: boolean;
+  /**
+   * What else selects a task whose footprint no longer holds: anything, or files outside the tree
+   * (ignored or installed) that were written after this time.
+   */
+  stale?: 'any' | { afterMs: number } | undefined;
+  /** Which earlier endings may stand in for a run while their footprints hold. */
+  reuse: 'none' | 'passes' | 'all';
+  notes?: string[];
+}
+
+export interface Request extends Caller {
+  /** Asked again after each sweep, as the tree can change while tasks run. */
+  selection(): Promise<Selection>;
+  kinds?: string[] | undefined;
+}

@@ -1,0 +1,108 @@
+import { digestOf, likeliestFirst, type RunContext } from '@affected/core';
+import { Batch } from './batch.ts';
+import type { Job, Outcome, Watcher } from './job.ts';
+import type { Plan, Step } from './plan.ts';
+import type { State } from './state.ts';
+
+/**
+ * Runs the pending steps of all checks under one limit on concurrency. A step that is already
+ * queued or running is joined, not run twice, so a burst of edits becomes one run.
+ */
+export class Scheduler {
+  readonly #state: State;
+  readonly #jobs = new Map<string, Job>();
+  readonly #queue = new Set<Job>();
+  readonly #batches = new Map<Batch, { slots: number; done: Promise<void> }>();
+  readonly #contextIds = new WeakMap<RunContext, string>();
+  #closed = false;
+
+  constructor(state: State) {
+    this.#state = state;
+  }
+
+  get busy(): boolean {
+    return this.#jobs.size > 0;
+  }
+
+  /** Returns a function that withdraws the watchers. A job that nobody watches is cancelled. */
+  submit(plan: Plan, watched: readonly (readonly [Step, Watcher])[]): () => void {
+    const joined = watched.map(([step, watcher]) => {
+      const job = this.#jobFor(plan, step);
+      job.watchers.add(watcher);
+      return [job, watcher] as const;
+    });
+    this.#dispatch();
+    return () => {
+      for (const [job, watcher] of joined) {
+        job.watchers.delete(watcher);
+        if (job.watchers.size === 0 && this.#queue.delete(job)) this.#jobs.delete(job.id);
+      }
+      for (const batch of this.#batches.keys()) batch.cancelIfUnwatched();
+    };
+  }
+
+  giveWayToChanges(): void {
+    for (const batch of this.#batches.keys()) batch.giveWayToChanges();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const batch of this.#batches.keys()) batch.cancel();
+    await Promise.all([...this.#batches.values()].map(({ done }) => done));
+  }
+
+  #jobFor(plan: Plan, step: Step): Job {
+    const lane = `${step.suite.id} ${this.#idOf(plan.project.contextOf(step.task.module))}`;
+    const id = `${lane} ${step.key}`;
+    const known = this.#jobs.get(id);
+    if (known) return this.#queue.has(known) ? Object.assign(known, { plan, step }) : known;
+    const job: Job = { id, lane, plan, step, watchers: new Set() };
+    this.#jobs.set(id, job);
+    this.#queue.add(job);
+    return job;
+  }
+
+  #idOf(context: RunContext): string {
+    const id = this.#contextIds.get(context) ?? digestOf([context.env, context.node]);
+    this.#contextIds.set(context, id);
+    return id;
+  }
+
+  #dispatch(): void {
+    const queued = [...this.#queue].sort((a, b) =>
+      likeliestFirst(a.step.likelihood, b.step.likelihood),
+    );
+    for (const first of queued) {
+      const active = [...this.#batches];
+      if (
+        this.#closed ||
+        !this.#queue.has(first) ||
+        active.some(([batch]) => batch.suiteId === first.step.suite.id)
+      )
+        continue;
+      const rest = queued.filter(
+        (job) => job !== first && job.lane === first.lane && job.plan === first.plan,
+      );
+      const limit = first.plan.project.context.concurrency;
+      const slots = Math.min(first.step.parallelism, rest.length + 1, limit);
+      // Waiting for room, not letting smaller batches past, keeps the order.
+      if (active.reduce((sum, [, batch]) => sum + batch.slots, slots) > limit) return;
+      for (const job of [first, ...rest]) this.#queue.delete(job);
+      const batch = new Batch(this.#state, [first, ...rest]);
+      this.#batches.set(batch, { slots, done: this.#run(batch) });
+    }
+  }
+
+  async #run(batch: Batch): Promise<void> {
+    const outcomes = await batch.run();
+    this.#batches.delete(batch);
+    for (const [job, outcome] of outcomes) this.#settle(job, outcome);
+    this.#dispatch();
+  }
+
+  #settle(job: Job, outcome: Outcome): void {
+    this.#jobs.delete(job.id);
+    if (outcome.kind === 'ran') this.#state.records.add(job.step.key, outcome.attempt);
+    for (const watcher of job.watchers) watcher.settle(outcome);
+  }
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { Records, Snapshots, Store, type Snapshot } from '@affected/cache';
+import type { Env, Input } from '@affected/core';
+import { Disk, Observer, Tree, type Mark } from '@affected/workspace';
+import * as z from 'zod';
+
+/** Changes with anything that alters what a stored footprint means. */
+const CACHE_FORMAT = 'v1';
+
+const storedHashes = z.array(
+  z.tuple([z.string(), z.tuple([z.number(), z.number(), z.number(), z.number(), z.string()])]),
+);
+
+/** One worktree's disk and stored records. */
+export class State {
+  readonly root: string;
+  readonly store: Store;
+  readonly records: Records;
+  readonly snapshots: Snapshots;
+  readonly disk: Disk;
+  readonly tree: Tree;
+  readonly observer: Observer;
+  /** Files that tasks were seen to write. They are nobody's edits. */
+  readonly outputs = new Set<string>();
+  #savedHashCount = 0;
+  #snapshot: { generation: number; files: Snapshot } | undefined;
+
+  constructor(root: string, stateDir: string) {
+    this.root = root;
+    this.store = new Store(join(stateDir, CACHE_FORMAT));
+    this.records = new Records(this.store);
+    this.snapshots = new Snapshots(this.store);
+    this.disk = new Disk(root, new Map(this.store.read('hashes', root, storedHashes)));
+    this.tree = new Tree(this.disk, stateDir);
+    this.observer = new Observer(this.disk, (stem) => this.tree.named(stem));
+  }
+
+  sweep(env: Env): Promise<void> {
+    return this.tree.sweep(env);
+  }
+
+  /** The whole tree as of the last sweep. */
+  snapshot(): Snapshot {
+    if (this.#snapshot?.generation !== this.tree.generation) {
+      this.#snapshot = {
+        generation: this.tree.generation,
+        files: this.snapshotOf([...this.tree.files]),
+      };
+    }
+    return this.#snapshot.files;
+  }
+
+  snapshotOf(files: readonly string[]): Snapshot {
+    return new Map(files.map((file) => [file, this.disk.contentOf(file)]));
+  }
+
+  /** Looks at the inputs again, and returns the paths among them that were touched since the mark. */
+  touched(inputs: readonly Input[], mark: Mark): string[] {
+    this.disk.sweep(new Set(inputs.flatMap((input) => this.observer.pathsBehind(input))));
+    return inputs.flatMap((input) => this.observer.touchedSince(input, mark));
+  }
+
+  /** Spares the next process the reading of every file. */
+  saveHashes(): void {
+    if (this.#savedHashCount === this.disk.hashCount) return;
+    this.#savedHashCount = this.disk.hashCount;
+    this.store.write('hashes', this.root, this.disk.hashes());
+  }
+}
