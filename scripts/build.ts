@@ -31,7 +31,7 @@ const asModule = {
   format: 'esm',
   // For bundled CommonJS libraries.
   banner: {
-    js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+    js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url), __filename = import.meta.filename;",
   },
 } as const satisfies BuildOptions;
 

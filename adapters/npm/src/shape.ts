@@ -37,6 +37,7 @@ export class SplitCode {
   static of(compiled: string, root: string): SplitCode | undefined {
     const code = compiled
       .replace(SOURCE_MAP, '')
+      .trimEnd()
       .replace(/^#!.*/, (line) => ' '.repeat(line.length));
     const { program, errors } = parseSync('module.mjs', code, {
       sourceType: 'module',

@@ -27,8 +27,9 @@ export class Store {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       writeFileAtomic.sync(path, JSON.stringify(value), { fsync: false });
       this.#written = true;
-    } catch {
+    } catch (error) {
       // A full or read-only disk costs the next run, not this verdict.
+      if (!Object.hasOwn(error as Error, 'errno')) throw error;
     }
   }
 

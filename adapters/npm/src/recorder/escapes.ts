@@ -1,8 +1,11 @@
 import childProcess from 'node:child_process';
-import { statSync } from 'node:fs';
+import fs from 'node:fs';
 import net from 'node:net';
 import { basename, resolve } from 'node:path';
 import { before, type Listener } from './access.ts';
+
+// Taken before `fs` is wrapped, so that our own look is no access.
+const { statSync } = fs;
 
 /** Reports each way out of the recorded process: children, workers and outside services. */
 export function recordEscapes(listener: Listener): void {

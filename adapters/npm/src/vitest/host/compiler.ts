@@ -192,7 +192,12 @@ export class Compiler {
   }
 
   #noteImport(specifier: string, importer: string | undefined, resolved: string | undefined): void {
-    if (isBuiltin(specifier) || (importer !== undefined && isInstalled(importer))) return;
+    if (
+      isBuiltin(specifier) ||
+      specifier.endsWith('index.html') ||
+      (importer !== undefined && isInstalled(importer))
+    )
+      return;
     const { root } = this.#disk;
     const from = importer?.endsWith('.html') ? undefined : importer;
     const isPath = specifier.startsWith('.') || isAbsolute(specifier);
