@@ -257,7 +257,7 @@ describe('personal hooks', () => {
 });
 
 test('works outside git', () => {
-  const cwd = dirname(write(join(sandbox, 'plain/notes.txt'), ''));
+  const cwd = dirname(write(join(sandbox, 'plain/package.json'), '{}'));
   expect(init(['--user'], { cwd }).exitCode).toBe(0);
   expect(isOptedIn(cwd, env)).toBe(true);
 });

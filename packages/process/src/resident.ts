@@ -14,9 +14,9 @@ const replySchema: z.ZodType<Reply> = z.union([
 const TEARDOWN_MS = 6000;
 
 interface Pending {
-  resolve(value: unknown): void;
-  reject(error: Error): void;
-  onEvent(event: unknown): void;
+  resolve: (value: unknown) => void;
+  reject: (error: Error) => void;
+  onEvent: (event: unknown) => void;
 }
 
 /** One of our bundled scripts, kept running under the caller's Node.js and variables. */
@@ -74,7 +74,7 @@ export class Resident {
   }
 
   get #child(): ChildProcess {
-    return this.group.child as unknown as ChildProcess;
+    return this.group.child;
   }
 
   #receive(message: unknown): void {

@@ -120,7 +120,7 @@ export function recordFiles(listener: Listener): void {
       const callback = args.at(-1);
       if (typeof callback === 'function')
         args[args.length - 1] = (error: unknown, path: unknown): unknown =>
-          Reflect.apply(callback, undefined, [error, own(path)]);
+          Reflect.apply(callback, undefined, [error, own(path)]) as unknown;
       const result = call();
       return result instanceof Promise ? result.then(own) : own(result);
     });

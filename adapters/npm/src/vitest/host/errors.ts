@@ -45,7 +45,7 @@ export function describeError(thrown: unknown, root: string): { message: string;
       : describeError(
           {
             ...(Object(error.cause) as TestError),
-            message: (error.cause as TestError | null)?.message,
+            message: error.cause?.message,
             cause: undefined,
           },
           root,

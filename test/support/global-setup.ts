@@ -1,0 +1,6 @@
+import { installRunners } from './runners.ts';
+
+/** Installs the real tools once, before test files race to do it. */
+export default function setup(): void {
+  installRunners();
+}

@@ -1,0 +1,17 @@
+import { installTools } from './tools.ts';
+
+export const RUNNERS = {
+  vitest3: { vitest: '3.2.7' },
+  vitest4: { vitest: '4.1.12', vite: '8.4.6', prettier: '3.10.3' },
+  vitest5: { vitest: '5.1.2', vite: '8.4.6' },
+};
+export type Runner = keyof typeof RUNNERS;
+
+/** The folder whose node_modules holds the runner. */
+export function runnerFolder(runner: Runner): string {
+  return installTools(runner, RUNNERS[runner]);
+}
+
+export function installRunners(): void {
+  for (const runner of Object.keys(RUNNERS)) runnerFolder(runner as Runner);
+}
