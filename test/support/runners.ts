@@ -1,9 +1,18 @@
 import { installTools } from './tools.ts';
 
 export const RUNNERS = {
-  vitest3: { vitest: '3.2.7' },
-  vitest4: { vitest: '4.1.12', vite: '8.4.6', prettier: '3.10.3' },
-  vitest5: { vitest: '5.1.2', vite: '8.4.6' },
+  vitest3: { vitest: '3.2.7', 'happy-dom': '21.0.4' },
+  vitest4: { vitest: '4.1.12', vite: '8.4.6', prettier: '3.10.3', 'happy-dom': '21.0.4' },
+  vitest5: { vitest: '5.1.2', vite: '8.4.6', 'happy-dom': '21.0.4' },
+  plugins: {
+    vitest: '4.1.12',
+    vite: '8.4.6',
+    '@vitest/browser-playwright': '4.1.12',
+    '@vitest/coverage-v8': '4.1.12',
+    '@vitejs/plugin-vue': '6.1.2',
+    'vite-tsconfig-paths': '6.1.1',
+    vue: '3.5.49',
+  },
 };
 export type Runner = keyof typeof RUNNERS;
 
