@@ -52,6 +52,13 @@ export function doubtAbout(
     .find(Boolean);
 }
 
+/** Resolvers look in native code, so no record shows all that could mend such a failure. */
+export function failedToImport({ failures }: Ending): boolean {
+  return failures.some(
+    ({ name, message }) => name === 'cannot be loaded' || NOT_FOUND.test(message),
+  );
+}
+
 /** Tells a package that is not installed or not built from an import that is simply wrong. */
 export function missingFrom(
   { view, packages }: Workspace,

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { wrap, type Listener } from './access.ts';
 
-type Role = 'file' | 'exists' | 'dir' | 'glob' | 'write' | 'remove' | 'open' | undefined;
+type Role = 'file' | 'exists' | 'dir' | 'glob' | 'write' | 'amend' | 'remove' | 'open' | undefined;
 
 /** What each function does with its first and second argument. */
 const ROLES: Record<string, Role[]> = {
@@ -20,8 +20,8 @@ const ROLES: Record<string, Role[]> = {
   opendir: ['dir'],
   open: ['open'],
   writeFile: ['write'],
-  appendFile: ['write'],
-  truncate: ['write'],
+  appendFile: ['amend'],
+  truncate: ['amend'],
   mkdir: ['write'],
   rm: ['remove'],
   rmdir: ['remove'],
@@ -48,22 +48,24 @@ export function recordFiles(listener: Listener): void {
     made.has(path) || (dirname(path) !== path && isMade(dirname(path)));
   const isOwn = (path: string): boolean => written.has(path) || isMade(path);
 
-  function write(path: string, replacesAll: boolean): void {
-    if (replacesAll || !existsSync(path)) made.add(path);
+  function write(path: string, how: 'write' | 'amend' | 'remove'): void {
+    if (how === 'remove' || !existsSync(path)) made.add(path);
     else if (statSync(path).isDirectory()) return;
-    written.add(path);
+    // An amended file keeps bytes from before, so a later read of it is an input.
+    else if (how === 'write') written.add(path);
     listener({ kind: 'write', path });
   }
 
   function note(role: Role, given: string, name: string, option: unknown): void {
-    if (role === 'write' || role === 'remove') return write(given, role === 'remove');
+    if (role === 'write' || role === 'amend' || role === 'remove') return write(given, role);
     if (role === 'open') {
       const flags = typeof option === 'string' || typeof option === 'number' ? option : 'r';
-      const { O_WRONLY, O_RDWR } = fs.constants;
+      const { O_WRONLY, O_RDWR, O_TRUNC } = fs.constants;
       if (typeof flags === 'number' ? !(flags & O_WRONLY) : /r|a\+/.test(flags))
         note('file', given, name, undefined);
+      const empties = typeof flags === 'number' ? flags & O_TRUNC : flags.includes('w');
       if (typeof flags === 'number' ? flags & (O_WRONLY | O_RDWR) : /[wa+]/.test(flags))
-        write(given, false);
+        write(given, empties ? 'write' : 'amend');
       return;
     }
     // A link in a folder of its own can lead back into the project.
@@ -114,7 +116,7 @@ export function recordFiles(listener: Listener): void {
       const own = <T>(created: T): T => {
         const path = pathIn(created);
         if (path !== undefined)
-          for (const form of [path, realpathSync.native(path)]) write(form, true);
+          for (const form of [path, realpathSync.native(path)]) write(form, 'remove');
         return created;
       };
       const callback = args.at(-1);

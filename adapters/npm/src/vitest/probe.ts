@@ -6,6 +6,7 @@ import { FunctionRecorder } from '../recorder/functions.ts';
 import { startRecording, type Access } from '../recorder/index.ts';
 import { isInstalled } from '../source.ts';
 import { bridge, RUNNER_CODE, type WorkerReport } from './bridge.ts';
+import { callers } from './callers.ts';
 
 /** Vitest hands compiled modules to its workers as temporary files. */
 const COMPILED_COPY = /[\\/](ssr|web|client|__vitest\w*)[\\/][0-9a-f]{40}$/;
@@ -22,7 +23,8 @@ function note(access: Access): void {
     // Until the test's turn, only what lies outside the installed packages is worth a record.
     if (!isRunners && (functions || !isInstalled(path)))
       accesses.set(`${access.kind} ${path}`, access);
-  } else if (functions || access.kind === 'blind') {
+  } else if (functions || (access.kind === 'blind' && callers() !== 'runner')) {
+    // Vitest 3's pool starts a child in every worker, to count the cores.
     accesses.set(
       access.kind === 'env' ? `env ${access.name}` : `${access.why} ${access.paths?.join()}`,
       access,

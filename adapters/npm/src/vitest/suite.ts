@@ -14,12 +14,13 @@ import {
   type Shape,
   type Suite,
   type Task,
+  type Usage,
 } from '@affected/core';
 import { shapeSchema } from '@affected/core/schemas';
 import type { Resident } from '@affected/process';
 import { installRecordsIn } from '@affected/workspace';
 import * as z from 'zod';
-import { doubtAbout, missingFrom } from '../doubts.ts';
+import { doubtAbout, failedToImport, missingFrom } from '../doubts.ts';
 import type { Package } from '../packages.ts';
 import { testScriptOf } from '../test-script.ts';
 import type { Workspace } from '../workspace.ts';
@@ -27,6 +28,7 @@ import { StartError, type HostSpec } from './hosts.ts';
 import { discoverySchema, listedSchema, runEventSchema, type Discovery } from './protocol.ts';
 
 const CANCEL_MS = 2000;
+const UNRECORDED: Usage = { inputs: ['env:*'], code: [], outputs: [], blind: 'crashed' };
 const LEFT_OUT = { browser: 'runs in a browser', typecheck: 'is a type test' };
 
 /** The tests of one Vitest config, with its projects. */
@@ -96,15 +98,22 @@ export class VitestSuite implements Suite {
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
     const { hosts } = this.#workspace;
     const open = new Set(tasks);
-    // A host is replaced under a run when its config changes. The next one takes over the rest.
-    for (let replaced = true; replaced && open.size > 0 && !run.signal.aborted;) {
-      replaced = await this.#use(context, async (host) => {
+    // A host can go under a run: replaced, as its config changed, or crashed. The next takes the rest.
+    for (let isGone = true; isGone && open.size > 0 && !run.signal.aborted;) {
+      isGone = await this.#use(context, async (host) => {
+        const started = new Set<Task>();
         try {
-          const isSpent = await this.#runOn(host, open, run);
+          const isSpent = await this.#runOn(host, open, started, run);
           if (isSpent) await hosts.retire(host).then(() => this.warm(context));
           return false;
         } catch (error) {
-          if (hosts.holds(host)) throw error;
+          if (!hosts.holds(host)) return true;
+          const suspects = [...started].filter((task) => open.has(task));
+          if (host.alive || run.signal.aborted || suspects.length === 0) throw error;
+          for (const task of suspects) {
+            open.delete(task);
+            run.ended(task, unverified(messageOf(error)), UNRECORDED);
+          }
           return true;
         }
       });
@@ -112,20 +121,24 @@ export class VitestSuite implements Suite {
   }
 
   /** Says whether the host is spent, having run a global set-up that must now be torn down. */
-  async #runOn(host: Resident, open: Set<Task>, run: Run): Promise<boolean> {
+  async #runOn(host: Resident, open: Set<Task>, started: Set<Task>, run: Run): Promise<boolean> {
     if (run.signal.aborted) return false;
     const byFile = new Map([...open].map((task) => [task.file, task]));
     const running = host.call('run', [...byFile.keys()], z.boolean(), (message) => {
       const event = runEventSchema.parse(message);
       const task = byFile.get(event.file);
       if (!task) return;
-      if (event.type === 'started') return run.started(task);
+      if (event.type === 'started') {
+        started.add(task);
+        return run.started(task);
+      }
       const { ending, usage, spawned } = event;
       const doubt = doubtAbout(this.#workspace, event.file, ending, usage, spawned);
       open.delete(task);
       run.ended(task, doubt ? unverified(doubt, ending.output) : ending, {
         ...usage,
         inputs: [...usage.inputs, ...this.#installed],
+        blind: usage.blind ?? (failedToImport(ending) ? 'failed to import' : undefined),
       });
     });
     const cancel = (): void => {

@@ -7,7 +7,7 @@ import type { TestProject } from 'vitest/node';
 import { wrap } from '../../recorder/access.ts';
 import { SplitCode } from '../../shape.ts';
 import { isInstalled } from '../../source.ts';
-import { candidatesFor, rivalsOf, withoutQuery } from './inputs.ts';
+import { candidatesFor, manifestsFor, rivalsOf, withoutQuery } from './inputs.ts';
 import type { SettingsFinder } from './settings.ts';
 import { watch } from './toolchain.ts';
 
@@ -221,6 +221,8 @@ export class Compiler {
     ) {
       inputs.push(`named:${stemOf(nameOf(specifier))}`, `named:${nameOf(specifier)}`);
     }
+    if (!isPath && resolved === undefined && from)
+      inputs.push(...manifestsFor(specifier, relativeTo(root, from)));
     if (from) this.#note(from, inputs);
     else if (resolved === undefined) for (const input of inputs) this.unplaced.add(input);
   }

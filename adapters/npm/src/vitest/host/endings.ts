@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { relativeTo, unverified, type Ending } from '@affected/core';
 import type { TestModule } from 'vitest/node';
 import { describeError, failureOf, type TestError } from './errors.ts';
@@ -7,6 +6,7 @@ const FAILURES_KEPT = 500;
 const OUTPUT_KEPT = 200_000;
 /** Vitest raises this only because we forbid it to write snapshots; a plain run outside CI does not. */
 const OBSOLETE_SNAPSHOTS = /^Obsolete snapshots found/;
+const FOCUSED = /Unexpected \.only modifier/;
 const SNAPSHOT_MISMATCH = /^Snapshot `.*` mismatched/s;
 
 export interface NamedError {
@@ -51,7 +51,7 @@ export function endingOf(
     .join('\n')
     .slice(0, OUTPUT_KEPT);
 
-  const real = errors.filter(({ error }) => isCi || !lacksSnapshot(error));
+  const real = errors.filter(({ error }) => !isFocus(error) && (isCi || !lacksSnapshot(error)));
   if (real.length > 0) {
     const failures = real.map(({ name, error }) => failureOf(name, error, file, root));
     const distinct = new Map(
@@ -59,25 +59,24 @@ export function endingOf(
     );
     return { status: 'failed', failures: [...distinct.values()].slice(0, FAILURES_KEPT), output };
   }
+  if (errors.some(({ error }) => isFocus(error)))
+    return unverified('uses .only, so not all of its tests can run');
   if (errors.length > 0)
     return unverified(
       'has a snapshot that is not stored yet; run Vitest on it once to write it',
       output,
     );
 
-  const tests = modules.flatMap((module) => [...module.children.allTests()]);
-  const count = (state: string): number =>
-    tests.filter((test) => test.result().state === state).length;
-  if (
-    count('pending') > 0 ||
-    (raised.length === 0 && modules.some((module) => module.state() === 'failed'))
-  ) {
-    return unverified('did not run to its end', output);
-  }
-  const isFocused = count('skipped') > 0 && /^\s*(\w+\.)+only\b/m.test(readFileSync(path, 'utf8'));
-  return isFocused
-    ? unverified('uses .only, so its other tests did not run')
+  const isCutShort =
+    modules.some((module) => [...module.children.allTests('pending')].length > 0) ||
+    (raised.length === 0 && modules.some((module) => module.state() === 'failed'));
+  return isCutShort
+    ? unverified('did not run to its end', output)
     : { status: 'passed', failures: [] };
+}
+
+function isFocus({ message = '' }: TestError): boolean {
+  return FOCUSED.test(message);
 }
 
 function lacksSnapshot({ message = '', expected }: TestError): boolean {

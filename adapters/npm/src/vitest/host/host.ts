@@ -60,7 +60,7 @@ export class Host {
     this.#opened = opened;
     this.#toolchain = toolchain;
     this.#sources = toolchain.newDisk(root);
-    this.#spares = hasPreloads ? undefined : new SpareWorkers(parallelism);
+    this.#spares = hasPreloads ? undefined : new SpareWorkers(parallelism, toolchain.unrecorded);
 
     const settings = new SettingsFinder(toolchain.disk);
     const byServer = new Map<unknown, Compiler>();
@@ -156,6 +156,9 @@ export class Host {
     const { vitest } = this.#opened;
     Object.assign(reporter, {
       onTestModuleQueued: ({ moduleId }: TestModule) => this.#run?.started(moduleId),
+      // Vitest 3 reports no end for a file that does not load.
+      onTestModuleCollected: (module: TestModule) =>
+        module.errors().length > 0 && this.#run?.ended(module),
       onTestModuleEnd: (module: TestModule) => this.#run?.ended(module),
       onUserConsoleLog: ({ taskId = '', content }: { taskId?: string; content: string }) =>
         this.#run?.logged(vitest.state.idMap.get(taskId)?.file.filepath ?? '', content),

@@ -1,8 +1,8 @@
 // A resident process that keeps the Vitest of its working directory warm.
 import { serve } from '@affected/process/serve';
-import type { OpenRequest, RunEvent, Trouble } from '../protocol.ts';
+import type { OpenRequest, RunEvent } from '../protocol.ts';
 import { Host } from './host.ts';
-import { troubleOf } from './open.ts';
+import { troubleIn } from './trouble.ts';
 
 let host: Host | undefined;
 
@@ -13,14 +13,8 @@ function opened(): Host {
 
 serve(
   {
-    async open(request: OpenRequest): Promise<Trouble | undefined> {
-      try {
-        host = await Host.open(request);
-        return undefined;
-      } catch (error) {
-        return troubleOf(error, request.root);
-      }
-    },
+    open: (request: OpenRequest) =>
+      troubleIn(async () => (host = await Host.open(request)), request.root),
     refresh: (epoch: string) => opened().refresh(epoch),
     list: () => opened().list(),
     warm: () => opened().warm(),

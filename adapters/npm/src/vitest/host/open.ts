@@ -1,10 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
-import type { OpenRequest, Trouble } from '../protocol.ts';
-import { describeError, framesOf } from './errors.ts';
+import type { OpenRequest } from '../protocol.ts';
 
 const SUPPORTED = [3, 4, 5];
 const V3_POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'] as const;
@@ -15,7 +15,7 @@ type PoolOptions = Partial<
 >;
 type AnyConfig = VitestNode.ResolvedConfig & { poolOptions?: PoolOptions; minWorkers?: number };
 
-class Unavailable extends Error {}
+export class Unavailable extends Error {}
 
 export interface Opened {
   vitest: VitestNode.Vitest;
@@ -83,9 +83,13 @@ export async function openVitest(
   for (const config of configs) {
     config.snapshotOptions.updateSnapshot = 'none';
     config.bail = 0;
+    // Vitest then marks a focused file. Otherwise its other tests look skipped on purpose.
+    config.allowOnly = false;
     preloadProbe(config, major);
     if (workersOf(config, vitest.config) > concurrency) limitWorkers(config, concurrency);
   }
+  // Under a DOM, Vite serves only the workspace's files, and the provider may be installed elsewhere.
+  for (const { vite } of vitest.projects) vite.config.server.fs.allow.push(import.meta.dirname);
   return { vitest, major, filters, parallelism, hasPreloads };
 }
 
@@ -97,20 +101,10 @@ export function isIsolated(config: AnyConfig): boolean {
   );
 }
 
-export function troubleOf(error: unknown, root: string): Trouble {
-  const { message } = describeError(error, root);
-  if (error instanceof Unavailable) return { isConfig: false, message };
-  return { isConfig: true, message, ...framesOf(error, root)[0] };
-}
-
 async function loadVitest(): Promise<{ api: typeof VitestNode; major: number }> {
-  const require = createRequire(join(process.cwd(), 'package.json'));
-  let version: string;
-  try {
-    ({ version } = require('vitest/package.json') as { version: string });
-  } catch {
-    throw new Unavailable('Vitest is not installed; install the dependencies');
-  }
+  const manifest = findVitest(process.cwd());
+  const require = createRequire(realpathSync(manifest));
+  const { version } = require(manifest) as { version: string };
   const major = Number.parseInt(version);
   if (!SUPPORTED.includes(major)) {
     throw new Unavailable(
@@ -127,6 +121,15 @@ async function loadVitest(): Promise<{ api: typeof VitestNode; major: number }> 
       `Vitest ${version} does not start on Node.js ${process.version}: ${String(error)}`,
     );
   }
+}
+
+/** Unlike `require`, this ignores NODE_PATH, as the tests' own imports do. */
+function findVitest(dir: string): string {
+  const manifest = join(dir, 'node_modules', 'vitest', 'package.json');
+  if (existsSync(manifest)) return manifest;
+  if (dirname(dir) === dir)
+    throw new Unavailable('Vitest is not installed; install the dependencies');
+  return findVitest(dirname(dir));
 }
 
 function workersOf(config: AnyConfig, rootConfig: AnyConfig): number {

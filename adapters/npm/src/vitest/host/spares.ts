@@ -15,11 +15,12 @@ export class SpareWorkers {
   #recipe: { key: string; start: () => ChildProcess } | undefined;
   #stillNeeded = 0;
 
-  constructor(parallelism: number) {
+  /** `unrecorded` keeps a spare's start from counting as a child of the user's. */
+  constructor(parallelism: number, unrecorded: <T>(work: () => T) => T) {
     this.#size = Math.min(parallelism, MAX_SPARES);
     wrap(childProcess, 'fork', (call, args) =>
       WORKER_ENTRY.test(String(args[0]))
-        ? this.#take(JSON.stringify(args), call as () => ChildProcess)
+        ? this.#take(JSON.stringify(args), () => unrecorded(call) as ChildProcess)
         : call(),
     );
     syncBuiltinESMExports();

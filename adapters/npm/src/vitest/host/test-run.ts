@@ -55,7 +55,9 @@ export class TestRun {
   }
 
   ended(module: TestModule): void {
-    this.#add(module.moduleId, ({ modules }) => modules.push(module));
+    this.#add(module.moduleId, (file) => {
+      file.modules = [...file.modules.filter(({ project }) => project !== module.project), module];
+    });
   }
 
   reported(source: Source): void {

@@ -4,7 +4,7 @@ import { Disk } from '@affected/workspace/disk';
 import { startRecording, type Access } from '../../recorder/index.ts';
 import { wrap } from '../../recorder/access.ts';
 import { isInstalled } from '../../source.ts';
-import { RUNNER_CODE } from '../bridge.ts';
+import { callers } from '../callers.ts';
 import { inputsFor } from './inputs.ts';
 
 /** Node.js and Vitest act on these without any code of the user's reading them. */
@@ -36,10 +36,10 @@ export class Toolchain {
   claim: (input: Input) => boolean = () => false;
   /** Knows every path whose change calls for a new process. */
   readonly disk: Disk;
-  readonly #unrecorded: <T>(work: () => T) => T;
+  readonly unrecorded: <T>(work: () => T) => T;
 
   constructor(root: string) {
-    this.#unrecorded = startRecording((access) => this.#note(access)).unrecorded;
+    this.unrecorded = startRecording((access) => this.#note(access)).unrecorded;
     this.disk = this.newDisk(root);
   }
 
@@ -47,7 +47,7 @@ export class Toolchain {
   newDisk(root: string): Disk {
     const disk = new Disk(root);
     for (const method of Object.getOwnPropertyNames(Disk.prototype))
-      wrap(disk, method, this.#unrecorded);
+      wrap(disk, method, this.unrecorded);
     return disk;
   }
 
@@ -98,24 +98,4 @@ export function watch(disk: Disk, input: Input): void {
   const [kind, path] = splitInput(input);
   if (kind === 'file' || kind === 'exists') disk.contentOf(path);
   else if (kind === 'dir' || kind === 'glob') disk.listingOf(path);
-}
-
-/** Whose code is on the stack, ours and Node's aside. */
-function callers(): 'project' | 'library' | 'runner' | 'node' {
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is only put back
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, {
-    prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites,
-    stackTraceLimit: 40,
-  });
-  const sites = new Error().stack as unknown as NodeJS.CallSite[];
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-
-  const files = sites
-    .filter((site) => !site.isAsync())
-    .flatMap((site) => site.getFileName() ?? (site.isEval() ? 'evaluated' : []))
-    .filter((file) => !file.startsWith('node:') && file !== import.meta.url);
-  if (files.some((file) => !isInstalled(file) || file.includes('.vite-temp'))) return 'project';
-  if (files.some((file) => !RUNNER_CODE.test(file))) return 'library';
-  return files.length > 0 ? 'runner' : 'node';
 }

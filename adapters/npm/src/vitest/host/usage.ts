@@ -6,6 +6,10 @@ import type { Compiler } from './compiler.ts';
 import { inputsFor, withoutQuery } from './inputs.ts';
 import type { Toolchain } from './toolchain.ts';
 
+/** Virtual modules that are the same in every project. Any other may be made from a crawl of its files. */
+const FIXED_HELPER =
+  /virtual:load-defines|plugin-vue:export-helper|@oxc-project\+runtime|@react-refresh|@vite\/env/;
+
 export interface Recorded {
   usage: Usage;
   /** The files named on its children's command lines. */
@@ -47,7 +51,7 @@ export async function usageOf(sources: readonly Source[], toolchain: Toolchain):
       const path = withoutQuery(id);
       add(compiler.inputsOf(id, mode));
       if (!isAbsolute(path) || path.includes('\0')) {
-        if (!id.startsWith('virtual:load-defines')) add(toolchain.surveyed);
+        if (!FIXED_HELPER.test(id)) add(toolchain.surveyed);
         continue;
       }
       // Vitest reads a test file's comments for its environment, so that one counts byte for byte.
