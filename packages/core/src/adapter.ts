@@ -97,6 +97,11 @@ export interface WorkspaceView {
   contextOf(module: Module): RunContext;
   /** A costly answer, stored until an input that it reports changes. */
   memo<T>(key: string, context: RunContext, schema: Schema<T>): Memo<T>;
+  /** What an adapter has learned and may lose at any time. */
+  notes: {
+    read<T>(key: string, schema: Schema<T>): T | undefined;
+    write(key: string, value: unknown): void;
+  };
 }
 
 export interface Memo<T> {

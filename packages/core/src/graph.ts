@@ -41,7 +41,7 @@ export class ModuleGraph {
     }
   }
 
-  /** The deepest module of each ecosystem. A workspace root owns only what no member does. */
+  /** The deepest module of each ecosystem. A workspace root owns only what no deeper module does. */
   ownersOf(path: string): Module[] {
     const dir = this.#byDir.has(path) ? path : parentOf(path);
     let owners = this.#owners.get(dir);
@@ -50,8 +50,9 @@ export class ModuleGraph {
       const deepest = above.filter(
         (module) => above.find((other) => other.ecosystem === module.ecosystem) === module,
       );
-      const members = deepest.filter((module) => !module.isWorkspaceRoot);
-      owners = members.length > 0 ? members : deepest;
+      owners = deepest.filter(
+        (module) => !module.isWorkspaceRoot || module.dir === deepest[0]?.dir,
+      );
       this.#owners.set(dir, owners);
     }
     return owners;

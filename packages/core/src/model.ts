@@ -45,6 +45,8 @@ export interface Task {
   definition: string;
   /** Files that its runner loads beside it, such as configs and setup files. */
   uses: string[];
+  /** Its file is ordinary source too, as with doctests, so an edit to it affects the whole module. */
+  isAlsoSource?: boolean | undefined;
   /** Set where the adapter knows the answer without running anything. */
   ending?: Ending | undefined;
 }

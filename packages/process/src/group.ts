@@ -42,6 +42,8 @@ export class ProcessGroup {
       buffer: false,
       reject: false,
       ipc,
+      // Lines of JSON, which a child in any language can read.
+      serialization: 'json',
     });
     groups.add(this);
     for (const stream of [this.child.stdout, this.child.stderr]) {

@@ -1,2 +1,3 @@
 export * from './group.ts';
 export * from './resident.ts';
+export * from './pool.ts';

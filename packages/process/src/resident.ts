@@ -11,6 +11,7 @@ const replySchema: z.ZodType<Reply> = z.union([
   z.object({ id: z.number(), type: z.literal('error'), message: z.string() }),
 ]);
 
+const CANCEL_MS = 2000;
 const TEARDOWN_MS = 6000;
 
 interface Pending {
@@ -19,16 +20,22 @@ interface Pending {
   onEvent: (event: unknown) => void;
 }
 
-/** One of our bundled scripts, kept running under the caller's Node.js and variables. */
+/** One of our bundled scripts, kept running under the caller's variables, by default on its Node.js. */
 export class Resident {
   readonly group: ProcessGroup;
   readonly #pending = new Map<number, Pending>();
   readonly #name: string;
   #nextId = 0;
 
-  constructor(name: string, script: string, cwd: string, { node, env }: RunContext) {
+  constructor(
+    name: string,
+    script: string,
+    cwd: string,
+    { node, env }: RunContext,
+    interpreter = node.path,
+  ) {
     this.#name = name;
-    this.group = new ProcessGroup(node.path, [join(import.meta.dirname, script)], {
+    this.group = new ProcessGroup(interpreter, [join(import.meta.dirname, script)], {
       cwd,
       env,
       ipc: true,
@@ -66,6 +73,21 @@ export class Resident {
       this.#child.send(call, () => {});
     });
     return result.parse(value);
+  }
+
+  /** On abort, asks the process to cancel, and ends its group if the work then goes on. */
+  async cancellable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+    const cancel = (): void => {
+      this.call('cancel', undefined, z.unknown()).catch(() => {});
+      void this.group.killUnless(work, CANCEL_MS);
+    };
+    if (signal.aborted) cancel();
+    signal.addEventListener('abort', cancel);
+    try {
+      return await work;
+    } finally {
+      signal.removeEventListener('abort', cancel);
+    }
   }
 
   async stop(): Promise<void> {

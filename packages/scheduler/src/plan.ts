@@ -84,7 +84,9 @@ export class Planner {
     const project = this.#project;
     const files = [...this.#selection.files, ...this.#modulesWithChangedInputs()];
     const entries = await this.#entries(project.graph([]).affectedBy(files));
-    const graph = project.graph(entries.flatMap(({ task }) => task.file ?? []));
+    const graph = project.graph(
+      entries.flatMap(({ task }) => (task.isAlsoSource ? [] : (task.file ?? []))),
+    );
     const affected = graph.affectedBy(files);
     this.#evidence.consider(entries.map(({ task }) => task));
     const steps = await Promise.all(
@@ -198,7 +200,8 @@ export class Planner {
       );
 
     const { ending, durationMs } = finding.holds;
-    if (ending.status !== 'passed' && reuse !== 'all') return pending('did not pass last time');
+    if (!['passed', 'excluded'].includes(ending.status) && reuse !== 'all')
+      return pending('did not pass last time');
     return {
       ...resultOf(task, ending, 'nothing that it used has changed'),
       cached: true,

@@ -84,6 +84,10 @@ export class Project {
       read: (path) => disk.read(path),
       contextOf: (module) => this.#contextOf(module),
       memo: (key, context, schema) => memos.memo(key, context, schema),
+      notes: {
+        read: (key, schema) => state.store.read('notes', key, schema),
+        write: (key, value) => state.store.write('notes', key, value),
+      },
     };
   }
 

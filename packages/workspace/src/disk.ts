@@ -46,6 +46,8 @@ interface Entry {
 }
 
 const EMPTY: Listing = { names: [], folders: new Set() };
+/** Runners make these folders for their own caches. */
+const UNLISTED = new Set(['node_modules', '__pycache__', '.pytest_cache']);
 const CHUNK_BYTES = 1 << 20;
 
 /** Every path that was ever asked about, as of the last sweep. No watcher is involved. */
@@ -236,14 +238,13 @@ function stat(absolute: string): Stats | undefined {
 function list(absolute: string): Listing {
   const entries = attempt(() => readdirSync(absolute, { withFileTypes: true })) ?? [];
   return {
-    // Runners make node_modules folders for their own caches.
     names: entries
       .map(({ name }) => name)
-      .filter((name) => name !== 'node_modules')
+      .filter((name) => !UNLISTED.has(name))
       .sort(),
     folders: new Set(
       entries
-        .filter((entry) => entry.isDirectory() && entry.name !== 'node_modules')
+        .filter((entry) => entry.isDirectory() && !UNLISTED.has(entry.name))
         .map(({ name }) => name),
     ),
   };

@@ -91,6 +91,8 @@ export class Tree {
   #walk(dir: string, above: Rules | undefined, found: Map<string, Folder>): void {
     const listing = this.#disk.listingOf(dir);
     if (dir !== '.' && listing.names.includes('.git') && !this.#isSubmodule(dir)) return;
+    // A virtual environment, which people often leave out of .gitignore.
+    if (dir !== '.' && listing.names.includes('pyvenv.cfg')) return;
     const rules = listing.names.includes('.gitignore')
       ? this.#rulesIn(childOf(dir, '.gitignore'), dir, above)
       : above;
