@@ -63,6 +63,9 @@ importers:
       shell-quote:
         specifier: ^1.12.1
         version: 1.12.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
       tsx:
         specifier: ^4.23.18
         version: 4.23.18
@@ -89,6 +92,18 @@ importers:
         version: 4.6.7
 
   adapters/npm:
+    dependencies:
+      '@affected/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@affected/process':
+        specifier: workspace:*
+        version: link:../../packages/process
+      '@affected/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
+
+  adapters/pytest:
     dependencies:
       '@affected/core':
         specifier: workspace:*
@@ -159,6 +174,9 @@ importers:
       '@affected/process':
         specifier: workspace:*
         version: link:../process
+      '@affected/pytest':
+        specifier: workspace:*
+        version: link:../../adapters/pytest
       '@affected/report':
         specifier: workspace:*
         version: link:../report
@@ -1397,6 +1415,10 @@ packages:
     resolution: {integrity: sha512-bzyZ1e88w9O1iNJbKnOlvYTrWPDl46O1bG0D3XInv+9tkPrxrN8jUUTiFlDkkmKWgn1M6CfIA13SuGqOa9Korw==}
     engines: {node: '>=14'}
 
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
+
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
     engines: {node: '>=6.0.0'}
@@ -2584,6 +2606,8 @@ snapshots:
   siginfo@2.0.0: {}
 
   signal-exit@4.1.0: {}
+
+  smol-toml@1.9.1: {}
 
   source-map-js@1.3.0: {}
 

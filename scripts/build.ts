@@ -1,5 +1,13 @@
 // Bundles the workspace into dist/, the one installable package.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { digestOf } from '@affected/core';
 import { configSchema } from '@affected/workspace';
@@ -78,11 +86,19 @@ const results = await Promise.all([
 ]);
 
 const files = results.flatMap(({ outputFiles }) => outputFiles);
-const buildId = digestOf(files.map(({ text }) => text));
+const plugin = join(root, 'adapters/pytest/python');
+const pluginFiles = readdirSync(plugin, { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.py'))
+  .sort();
+const buildId = digestOf([
+  ...files.map(({ text }) => text),
+  ...pluginFiles.map((file) => readFileSync(join(plugin, file), 'utf8')),
+]);
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 for (const { path, text } of files)
   writeFileSync(join(dist, basename(path)), text.replaceAll(BUILD_PLACEHOLDER, buildId));
+for (const file of pluginFiles) cpSync(join(plugin, file), join(dist, 'python', file));
 chmodSync(join(dist, 'affected.cjs'), 0o755);
 writeFileSync(
   join(dist, 'config.schema.json'),

@@ -1,2 +1,3 @@
 export * from './command.ts';
 export * from './prettier.ts';
+export * from './python-formatter.ts';

@@ -3,8 +3,9 @@ import { messageOf, type Env } from '@affected/core';
 import type { Service } from '@affected/daemon';
 import { NpmAdapter } from '@affected/npm';
 import { runningGroupIds } from '@affected/process';
+import { PytestAdapter } from '@affected/pytest';
 import { Engine } from '@affected/scheduler';
-import { CommandAdapter, Prettier } from '@affected/tools';
+import { CommandAdapter, Prettier, PythonFormatter } from '@affected/tools';
 import { runnerEnv, stateDirOf } from '@affected/workspace';
 import { runProgram } from './program.ts';
 import type { Work } from './work.ts';
@@ -57,8 +58,8 @@ export class RootService implements Service {
     if (known && !known.engine.store.wasDeleted()) return known;
     void known?.engine.close();
     const engine = new Engine(this.#root, stateDir, {
-      adapters: [new NpmAdapter(), new CommandAdapter()],
-      formatters: [new Prettier()],
+      adapters: [new NpmAdapter(), new PytestAdapter(), new CommandAdapter()],
+      formatters: [new Prettier(), new PythonFormatter()],
     });
     const opened = { engine, hooks: new Hooks(engine, this.#isResident) };
     this.#engines.set(stateDir, opened);

@@ -49,6 +49,8 @@ export interface Run {
   /** On abort: stop through the runner, then by force, and report only tasks that ran to the end. */
   signal: AbortSignal;
   started(task: Task): void;
+  /** It will be started again later in this run. Its time limit starts over then. */
+  postponed(task: Task): void;
   /** May be called again for a task, with a correction, until the run is over. */
   ended(task: Task, ending: Ending, usage: Usage): void;
 }
@@ -106,7 +108,8 @@ export interface WorkspaceView {
 
 export interface Memo<T> {
   known: boolean;
-  get(compute: () => Promise<{ value: T; inputs: Input[] }>): Promise<T>;
+  /** `setting` stands for whatever else the answer rests on. */
+  get(compute: () => Promise<{ value: T; inputs: Input[] }>, setting?: string): Promise<T>;
 }
 
 export interface Schema<T> {

@@ -1,3 +1,6 @@
+import { isAbsolute } from 'node:path';
+import { isOutside, relativeTo } from './paths.ts';
+
 /**
  * Something a task looked at, whose present state has a digest.
  *
@@ -14,6 +17,18 @@ export type Input = `${InputKind}:${string}`;
 
 /** An input with the digest it had. */
 export type Fact = readonly [input: Input, digest: string];
+
+/** Kernel files differ on every read and say nothing about the project. */
+const UNSTABLE = /^\/(proc|sys|dev)(\/|$)/;
+const INSTALLED = /[\\/](node_modules|site-packages)[\\/]/;
+
+/** The input for a path that a runner reported, unless it can be none. */
+export function pathInputs(kind: InputKind, absolute: string, root: string): Input[] {
+  if (!isAbsolute(absolute) || UNSTABLE.test(absolute)) return [];
+  const path = relativeTo(root, absolute);
+  // Packages installed elsewhere lie at one place for all worktrees.
+  return [`${kind}:${isOutside(path) && INSTALLED.test(path) ? absolute : path}`];
+}
 
 export function splitInput(input: Input): [kind: InputKind, subject: string] {
   const colon = input.indexOf(':');

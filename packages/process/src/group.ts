@@ -25,7 +25,13 @@ export interface Exit {
 
 /** A child that leads its own process group, so that ending it ends all that it started. */
 export class ProcessGroup {
-  readonly child: ResultPromise<{ buffer: false; stdin: 'ignore'; reject: false; ipc: boolean }>;
+  readonly child: ResultPromise<{
+    buffer: false;
+    stdin: 'ignore';
+    reject: false;
+    ipc: boolean;
+    serialization: 'json';
+  }>;
   readonly exited: Promise<Exit>;
   alive = true;
   #output = '';

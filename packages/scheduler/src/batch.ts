@@ -63,6 +63,7 @@ export class Batch {
             clearTimeout(startUp);
             this.#started(this.#jobOf(started));
           },
+          postponed: (postponed) => this.#stopClock(this.#jobOf(postponed)),
           ended: (ended, ending, usage) => this.#ended(this.#jobOf(ended), ending, usage),
         },
       );
@@ -121,6 +122,11 @@ export class Batch {
       this.#running.set(job, { since: performance.now(), timer: this.#limitTime([job]) });
   }
 
+  #stopClock(job: Job): void {
+    clearTimeout(this.#running.get(job)?.timer);
+    this.#running.delete(job);
+  }
+
   #limitTime(jobs: readonly Job[]): NodeJS.Timeout {
     const { timeoutSeconds } = this.#plan.project.config;
     return setTimeout(() => {
@@ -132,8 +138,7 @@ export class Batch {
 
   #ended(job: Job, ending: Ending, usage: Usage): void {
     const running = this.#running.get(job);
-    clearTimeout(running?.timer);
-    this.#running.delete(job);
+    this.#stopClock(job);
     const durationMs = running
       ? Math.round(performance.now() - running.since)
       : (this.#finished.get(job)?.attempt.durationMs ?? 0);

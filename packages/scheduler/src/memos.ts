@@ -11,13 +11,17 @@ import {
 import * as z from 'zod';
 import type { State } from './state.ts';
 
-const storedMemo = z.object({ facts: z.array(factSchema), value: z.unknown() });
+const storedMemo = z.object({
+  facts: z.array(factSchema),
+  setting: z.string(),
+  value: z.unknown(),
+});
 const SHAPES_KEPT = 1000;
 
 /** Answers that take a runner to compute, kept so that most checks start none. */
 export class Memos {
   readonly #state: State;
-  readonly #answers = new Map<string, { facts: Fact[]; value: unknown }>();
+  readonly #answers = new Map<string, z.infer<typeof storedMemo>>();
   readonly #shapes = new Map<string, Promise<Shape | undefined>>();
 
   constructor(state: State) {
@@ -33,9 +37,12 @@ export class Memos {
     }
     return {
       known: this.#answers.has(key),
-      get: async (compute) => {
+      get: async (compute, setting = '') => {
         const known = this.#answers.get(key);
-        if (known?.facts.every(([input, digest]) => observer.digest(input, env) === digest)) {
+        if (
+          known?.setting === setting &&
+          known.facts.every(([input, digest]) => observer.digest(input, env) === digest)
+        ) {
           return known.value as T;
         }
         const mark = disk.mark();
@@ -43,6 +50,7 @@ export class Memos {
         if (this.#state.touched(inputs, mark).length === 0) {
           const answer = {
             facts: inputs.map((input): Fact => [input, observer.digest(input, env)]),
+            setting,
             value,
           };
           this.#answers.set(key, answer);

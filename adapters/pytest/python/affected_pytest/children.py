@@ -1,0 +1,186 @@
+"""Gives each test file a forked process of its own, for as long as that is cheap and safe."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import shutil
+import signal
+import tempfile
+import traceback
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pytest
+
+from . import errors, forks
+from .channel import Channel, Message
+from .imports import Imports
+from .recorder import Recorder
+from .results import Results
+
+#: Session fixtures that take longer are set up once, for all the remaining files.
+_COSTLY_SECONDS = 0.2
+#: With fewer files to go, importing for them saves nothing.
+_WORTH_ADOPTING = 3
+#: A test's own children can hold its pipe open, so its exit is also polled for.
+_POLL_SECONDS = 0.2
+
+
+@dataclass
+class _Child:
+    pid: int
+    channel: Channel
+    worker: int
+    temp: str
+    remaining: list[str]
+    file: str | None = None
+    test: str = ""
+
+
+class Children:
+    def __init__(self, session: pytest.Session, recorder: Recorder, imports: Imports, emit: Callable[[Message], None], workers: int) -> None:
+        self._session = session
+        self._recorder = recorder
+        self._imports = imports
+        self._emit = emit
+        self._workers = workers
+        self._queue: deque[str] = deque()
+        self._running: dict[Channel, _Child] = {}
+        self._leaving: list[int] = []
+        self._shares = False
+        self._common: list[tuple[str, str]] | None = None
+        #: Whether a file is running in the session's own process, so that a crash would end it.
+        self.send: Callable[[Message], None] = emit
+
+    def run(self, paths: list[str], last: str | None) -> None:
+        """With `last`, all run in one process and in pytest's order, up to that file."""
+        self._queue.extend(paths)
+        # A blind process leaves nothing for isolation to gain.
+        self._shares = last is not None or self._recorder.usage.blind is not None
+        try:
+            while self._queue or self._running:
+                while self._queue and len(self._running) < self._workers:
+                    self._start(last)
+                self._listen()
+        except KeyboardInterrupt:
+            for child in self._running.values():
+                os.kill(child.pid, signal.SIGINT)
+            for child in self._running.values():
+                os.waitpid(child.pid, 0)
+                self._clear_after(child)
+            raise
+
+    def _start(self, last: str | None) -> None:
+        can_fork = forks.can_fork()
+        idle = 1 if last or not can_fork else self._workers - len(self._running)
+        count = max(len(self._queue) // idle, 1) if self._shares or not can_fork else 1
+        paths = [self._queue.popleft() for _ in range(count)]
+        if not can_fork:
+            Results(self._recorder, self._imports, self.send).run(self._session, paths, last)
+            return
+
+        worker = min(set(range(self._workers)) - {child.worker for child in self._running.values()})
+        with self._recorder.paused():
+            temp = tempfile.mkdtemp(prefix="affected-")
+        reader, writer = os.pipe()
+        pid = forks.fork(self._recorder)
+        if pid == 0:
+            self._be_child(Channel(writer), paths, last, worker, temp)
+        os.close(writer)
+        child = _Child(pid, Channel(reader), worker, temp, paths)
+        self._running[child.channel] = child
+
+    def _be_child(self, channel: Channel, paths: list[str], last: str | None, worker: int, temp: str) -> None:
+        self.send = channel.send
+        own_pid = os.getpid()
+        session: Any = self._session
+        try:
+            os.environ["PYTEST_DEBUG_TEMPROOT"] = temp
+            if self._workers > 1:
+                _act_as_xdist_worker(session.config, worker, self._workers)
+            self._imports.forget()
+            results = Results(self._recorder, self._imports, channel.send)
+            try:
+                results.run(session, paths, last)
+            finally:
+                session._setupstate.teardown_exact(None)
+            learned = {"libraries": self._imports.libraries(), "modules": self._imports.project_modules()}
+            channel.send({"type": "done", "fixtureSeconds": results.shared_fixture_seconds, **learned})
+        except BaseException as error:
+            traceback.print_exc()
+            if os.getpid() == own_pid:
+                channel.send({"type": "gave up", **errors.describe(error)})
+        finally:
+            forks.leave()
+
+    def _listen(self) -> None:
+        ready = select.select(list(self._running), [], [], _POLL_SECONDS)[0] if self._running else []
+        for channel, child in list(self._running.items()):
+            is_open = channel not in ready or channel.fill()
+            while channel.messages and channel in self._running:
+                self._handle(child, channel.messages.popleft())
+            if channel in self._running and (not is_open or not ready):
+                pid, status = os.waitpid(child.pid, os.WNOHANG if is_open else 0)
+                if pid != 0:
+                    self._crashed(child, errors.from_text(f"Python {forks.describe_exit(status)}"))
+
+    def _handle(self, child: _Child, message: Message) -> None:
+        kind = message["type"]
+        if kind == "at":
+            child.test = message["test"]
+        elif kind == "gave up":
+            os.waitpid(child.pid, 0)
+            self._crashed(child, message)
+        elif kind == "done":
+            self._clear_after(child)
+            del self._running[child.channel]
+            self._learn(message)
+        else:
+            if kind == "started":
+                child.file, child.test = message["file"], ""
+            elif kind == "ended" and message["file"] in child.remaining:
+                child.remaining.remove(message["file"])
+            self._emit(message)
+
+    def _crashed(self, child: _Child, error: Message) -> None:
+        self._clear_after(child)
+        del self._running[child.channel]
+        culprit = child.file if child.file in child.remaining else None
+        if culprit:
+            child.remaining.remove(culprit)
+            self._emit({"type": "crashed", "file": culprit, "failure": {**error, "name": child.test, "output": ""}})
+        else:
+            # It died while collecting them all; only isolation shows which one did it.
+            self._shares = False
+        self._queue.extendleft(reversed(child.remaining))
+
+    def _clear_after(self, child: _Child) -> None:
+        os.close(child.channel.descriptor)
+        with self._recorder.paused():
+            shutil.rmtree(child.temp, ignore_errors=True)
+        for pid in self._leaving:
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(pid, 0)
+        self._leaving = [child.pid]
+
+    def _learn(self, done: Message) -> None:
+        self._emit({"type": "imported", "names": done["libraries"]})
+        self._shares = self._shares or done["fixtureSeconds"] > _COSTLY_SECONDS
+        modules = [(name, path) for name, path in done["modules"]]
+        # What two files in a row import, the rest probably do too.
+        common = [module for module in self._common or [] if module in modules]
+        self._common = modules
+        if len(self._queue) >= _WORTH_ADOPTING:
+            self._imports.adopt(done["libraries"], common)
+
+
+def _act_as_xdist_worker(config: Any, worker: int, workers: int) -> None:
+    """Projects that use xdist give each worker its own database or port by these."""
+    run_id = f"{os.getppid():032x}"
+    config.workerinput = {"workerid": f"gw{worker}", "workercount": workers, "testrunuid": run_id}
+    config.workeroutput = {}
+    os.environ.update(PYTEST_XDIST_WORKER=f"gw{worker}", PYTEST_XDIST_WORKER_COUNT=str(workers), PYTEST_XDIST_TESTRUNUID=run_id)

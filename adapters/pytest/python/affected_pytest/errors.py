@@ -1,0 +1,36 @@
+"""Exceptions as plain data. The daemon makes the summary."""
+
+from __future__ import annotations
+
+import linecache
+import traceback
+
+from .channel import Message
+from .places import Place, place_of
+
+_TEXT_KEPT = 20_000
+_FRAMES_KEPT = 30
+
+
+def describe(error: BaseException) -> Message:
+    # pytest wraps what goes wrong in an import.
+    while type(error).__name__ in ("CollectError", "ConftestImportFailure") and (cause := error.__cause__ or error.__context__):
+        error = cause
+    walked = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in traceback.walk_tb(error.__traceback__)]
+    text = "".join(traceback.format_exception_only(type(error), error))
+    if isinstance(error, SyntaxError) and error.filename:
+        walked.append((error.filename, error.lineno or 1, "<module>"))
+        text = f"{type(error).__name__}: {error.msg}"
+    own = [frame for frame in walked if place_of(frame[0]) is Place.PROJECT]
+    return {
+        "text": text[:_TEXT_KEPT],
+        "frames": [
+            {"path": path, "line": line or 0, "function": name, "source": linecache.getline(path, line or 0).strip()}
+            for path, line, name in [*own[:1], *own[1:][-_FRAMES_KEPT:]]
+        ],
+    }
+
+
+def from_text(text: str, path: str | None = None, line: int | None = None) -> Message:
+    frames = [{"path": path, "line": line, "function": "", "source": ""}] if path and line else []
+    return {"text": text[:_TEXT_KEPT], "frames": frames}

@@ -1,0 +1,98 @@
+"""Imports that a parent can make once, so that its forked children need not."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import sys
+import warnings
+from collections.abc import Iterable
+
+from .forks import can_fork
+from .places import Place, frames, place_of
+from .recorder import Recorder
+
+#: Standard modules that act when they are imported.
+_NEVER = ("this", "antigravity", "readline", "__main__", "idlelib", "tkinter", "turtle")
+
+
+class Imports:
+    def __init__(self, recorder: Recorder) -> None:
+        #: The file whose tests are running. It may count on being the first to import something.
+        self.test_file: str | None = None
+        #: For each variable that a preloaded library read, that library.
+        self.readers: dict[str, str] = {}
+        self._recorder = recorder
+        self._seen: dict[str, None] = {}
+        recorder.on_import = self._note
+
+    def forget(self) -> None:
+        self._seen.clear()
+
+    def libraries(self) -> list[str]:
+        return [name for name, path in self._loaded() if place_of(path) in (Place.LIBRARY, Place.STANDARD)]
+
+    def project_modules(self) -> list[tuple[str, str]]:
+        return [(name, path) for name, path in self._loaded() if place_of(path) is Place.PROJECT]
+
+    def preload(self, names: Iterable[str]) -> str | None:
+        """Imports libraries ahead of any project code. Returns one that must not be, which spoils this process."""
+        for name in names:
+            package = name.partition(".")[0]
+            self.forget()
+            self._recorder.on_variable_read = lambda variable, package=package: self.readers.update({variable: package})  # type: ignore[misc]
+            is_sound = _import_quietly(name) and can_fork() and not self.project_modules()
+            self._recorder.on_variable_read = lambda variable: None
+            if not is_sound:
+                return package
+        self.forget()
+        return None
+
+    def adopt(self, libraries: Iterable[str], project_modules: Iterable[tuple[str, str]]) -> None:
+        """Imports what earlier children did, as a plain run would have by now."""
+        for name in libraries:
+            _import_quietly(name)
+        for name, path in project_modules:
+            # A child may have found it through a folder that only its own test put on the path.
+            parent = name.rpartition(".")[0]
+            if name not in sys.modules and (not parent or hasattr(sys.modules.get(parent), "__path__")):
+                spec = importlib.util.find_spec(name)
+                if spec and spec.origin == path:
+                    _import_quietly(name)
+
+    def _note(self, name: str) -> None:
+        if self.test_file is not None:
+            files = (frame.f_code.co_filename for frame in frames())
+            if next((file for file in files if place_of(file) is Place.PROJECT), None) == self.test_file:
+                return
+        self._seen[name] = None
+
+    def _loaded(self) -> list[tuple[str, str]]:
+        found = []
+        for name in self._seen.copy():
+            # Past `__getattribute__`, which makes a lazy module load.
+            module = sys.modules.get(name)
+            spec = object.__getattribute__(module, "__dict__").get("__spec__") if isinstance(module, type(sys)) else None
+            is_plain = spec and spec.has_location and "_pytest" not in type(spec.loader).__module__
+            if spec and is_plain and name.partition(".")[0] not in _NEVER:
+                found.append((name, spec.origin))
+        return found
+
+
+def _import_quietly(name: str) -> bool:
+    if name in sys.modules:
+        return True
+    # Filters that a library adds stay, as they would in a plain run.
+    ignore_all = ("ignore", None, Warning, None, 0)
+    filters: list[object] = vars(warnings)["filters"]
+    filters.insert(0, ignore_all)
+    try:
+        importlib.import_module(name)
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt):
+            raise
+        return False
+    finally:
+        if ignore_all in filters:
+            filters.remove(ignore_all)
+    return True

@@ -1,0 +1,69 @@
+"""Whose code a file holds."""
+
+from __future__ import annotations
+
+import enum
+import os
+import re
+import sys
+from collections.abc import Iterator
+from types import FrameType
+
+_STANDARD = os.path.dirname(os.__file__) + os.sep
+_OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]([^\\/.]*)")
+_RUNNER = {"pytest", "_pytest", "pluggy", "iniconfig", "py", "importlib_metadata", "pygments"}
+
+
+class Place(enum.Enum):
+    #: Python's own code, and code that has no file.
+    STANDARD = enum.auto()
+    #: pytest and this plugin.
+    RUNNER = enum.auto()
+    LIBRARY = enum.auto()
+    PROJECT = enum.auto()
+
+
+_places: dict[str, Place] = {}
+
+
+def place_of(filename: str) -> Place:
+    place = _places.get(filename)
+    if place is None:
+        place = _places[filename] = _classify(filename)
+    return place
+
+
+def package_of(filename: str) -> str | None:
+    """The top-level name under which an installed file is imported."""
+    match = _INSTALLED.search(filename)
+    return match[1] if match else None
+
+
+def _classify(filename: str) -> Place:
+    package = package_of(filename)
+    if package in _RUNNER or filename.startswith(_OURS):
+        return Place.RUNNER
+    if package is not None:
+        return Place.LIBRARY
+    return Place.STANDARD if filename.startswith(("<", _STANDARD)) or not filename else Place.PROJECT
+
+
+def frames() -> Iterator[FrameType]:
+    """The stack, from the innermost frame that is not the recorder's."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame and frame.f_code.co_filename.startswith(_OURS):
+        frame = frame.f_back
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def is_import_machinery(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(("<frozen importlib", "<frozen zipimport"))
+
+
+def caller() -> Place:
+    """On whose behalf the standard library is working."""
+    places = (place_of(frame.f_code.co_filename) for frame in frames())
+    return next((place for place in places if place is not Place.STANDARD), Place.RUNNER)

@@ -1,0 +1,50 @@
+"""One request, served by a fresh pytest session: the first process to load project code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import pytest
+
+from . import errors, forks
+from .channel import Message
+from .children import Children
+from .imports import Imports
+from .listing import Listing
+from .recorder import Recorder
+
+
+class Session:
+    def __init__(self, call: Message, emit: Callable[[Message], None], recorder: Recorder, imports: Imports) -> None:
+        self._call = call
+        self._emit = emit
+        self._recorder = recorder
+        self._imports = imports
+        self._children: Children | None = None
+        recorder.on_variable_set = self._variable_set
+
+    def serve(self, session: pytest.Session) -> None:
+        request = self._call["argument"]
+        self._emit({"type": "imported", "names": self._imports.libraries()})
+        if self._call["method"] == "list":
+            self._recorder.includes_runner = True
+            found = Listing(request["others"]).find(session)
+            self._emit({"type": "listed", **found, "usage": self._recorder.usage.report()})
+        else:
+            self._children = Children(session, self._recorder, self._imports, self._pass_on, request["workers"])
+            self._children.run(request["files"], request.get("last"))
+
+    def broke(self, error: BaseException) -> None:
+        """A conftest.py or a plugin failed before any test could run."""
+        self._emit({"type": "broken", "error": errors.describe(error), "usage": self._recorder.usage.report()})
+
+    def _pass_on(self, message: Message) -> None:
+        if message["type"] != "at":
+            self._emit(message)
+
+    def _variable_set(self, name: str) -> None:
+        """Setting a variable before an import is no use once the parent has made that import."""
+        library = self._imports.readers.get(name)
+        if library and self._imports.test_file is None:
+            (self._children.send if self._children else self._emit)({"type": "spoiled", "library": library})
+            forks.leave()

@@ -1,0 +1,10 @@
+"""The warm parent of one project's pytest runs."""
+
+import os
+import sys
+
+from affected_pytest import start
+
+# As under `python -m pytest`, the project's folder leads the path, not this one.
+sys.path[:] = [os.getcwd(), *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
+start.main()

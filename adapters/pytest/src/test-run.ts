@@ -1,0 +1,179 @@
+import { join } from 'node:path';
+import {
+  relativeTo,
+  unverified,
+  type Ending,
+  type Input,
+  type Run,
+  type RunContext,
+  type Task,
+  type Usage,
+} from '@affected/core';
+import { asFailure, endingOf } from './endings.ts';
+import type { Parent } from './parent.ts';
+import type { Project } from './projects.ts';
+import type { PythonEvent, PythonFailure, PythonUsage } from './protocol.ts';
+import type { Runner } from './runner.ts';
+import { configInputsOf, usageOf } from './usage.ts';
+import type { Workspace } from './workspace.ts';
+
+const UNRECORDED: PythonUsage = {
+  inputs: [['env', '*']],
+  code: [],
+  outputs: [],
+  blind: 'ended without a record',
+};
+const NO_TESTS: Ending = { status: 'excluded', failures: [], note: 'holds no tests' };
+
+export interface Setting {
+  workspace: Workspace;
+  project: Project;
+  runner: Runner;
+  context: RunContext;
+  /** Every test file of the project, in pytest's order. */
+  allFiles: string[];
+}
+
+/** Runs test files each in a process of its own, and in pytest's plain order those that need it. */
+export class TestRun {
+  readonly #setting: Setting;
+  readonly #run: Run;
+  /** The tasks that have no ending yet, by file. */
+  readonly #open: Map<string, Task>;
+  readonly #isWholeSuite: boolean;
+  readonly #empty: [Task, Promise<Usage>][] = [];
+  readonly #reports: Promise<void>[] = [];
+
+  constructor(setting: Setting, tasks: readonly Task[], run: Run) {
+    this.#setting = setting;
+    this.#run = run;
+    this.#open = new Map(tasks.map((task) => [task.file ?? '', task]));
+    this.#isWholeSuite = setting.allFiles.every((file) => this.#open.has(file));
+  }
+
+  async run(): Promise<void> {
+    const { runner, allFiles } = this.#setting;
+    const { standsAlone } = runner.lessons;
+    const doubted = new Set<string>();
+    try {
+      await this.#serve(
+        false,
+        (file) => standsAlone.get(file) !== false && !doubted.has(file),
+        (file, failed) => {
+          // A full run can show whether a file that has never passed alone needs the others.
+          if (failed && !standsAlone.has(file) && this.#isWholeSuite && allFiles.length > 1)
+            doubted.add(file);
+          else if (!failed) standsAlone.set(file, true);
+          return !doubted.has(file);
+        },
+      );
+      await this.#serve(
+        true,
+        () => true,
+        (file, failed) => {
+          if (doubted.has(file)) standsAlone.set(file, failed);
+          return true;
+        },
+      );
+    } finally {
+      runner.lessons.save();
+      await Promise.all(this.#reports);
+    }
+    if (this.#empty.length === allFiles.length) {
+      for (const [task, usage] of this.#empty)
+        this.#run.ended(task, unverified('pytest found no tests'), await usage);
+    }
+  }
+
+  /** `isFinal` decides whether a file's result stands or the file stays open. */
+  async #serve(
+    inPlainOrder: boolean,
+    includes: (file: string) => boolean,
+    isFinal: (file: string, failed: boolean) => boolean,
+  ): Promise<void> {
+    const { runner, context, allFiles } = this.#setting;
+    const absolute = (file: string): string => join(context.root, file);
+    const wanted = (): string[] => [...this.#open.keys()].filter(includes);
+    if (wanted().length === 0 || this.#run.signal.aborted) return;
+
+    let current: string | undefined;
+    const onEvent = (event: PythonEvent, parent: Parent): void => {
+      if (this.#run.signal.aborted) return;
+      if (event.type === 'broken') {
+        for (const file of wanted()) this.#end(file, [asFailure(event.error)], event.usage, parent);
+      } else if ('file' in event) {
+        const file = relativeTo(context.root, event.file);
+        const task = this.#open.get(file);
+        current = event.type === 'started' ? file : undefined;
+        if (!task) return;
+        if (event.type === 'started') this.#run.started(task);
+        else if (event.type === 'crashed')
+          this.#end(
+            file,
+            [{ ...event.failure, output: parent.resident.group.output.slice(-5000) }],
+            UNRECORDED,
+            parent,
+          );
+        else if (isFinal(file, event.failures.length > 0))
+          this.#end(file, event.failures, event.usage, parent, event.isEmpty);
+        else this.#run.postponed(task);
+      }
+    };
+    const argument = (workers: number): object =>
+      inPlainOrder
+        ? {
+            files: allFiles.map(absolute),
+            last: absolute(allFiles.findLast((file) => this.#open.has(file)) ?? ''),
+            workers: 1,
+          }
+        : { files: wanted().map(absolute), workers: Math.min(workers, context.concurrency) };
+    const { parent, exit } = await runner.serve(context, {
+      method: 'run',
+      argument,
+      onEvent,
+      signal: this.#run.signal,
+    });
+
+    // Where files share the session's own process, a crash ends that too.
+    if (current !== undefined && this.#open.has(current) && !this.#run.signal.aborted) {
+      this.#end(
+        current,
+        [
+          {
+            ...asFailure({ text: `Python ${exit ?? 'stopped'}`, frames: [] }),
+            name: 'did not run to its end',
+          },
+        ],
+        UNRECORDED,
+        parent,
+      );
+      await this.#serve(inPlainOrder, includes, isFinal);
+    }
+  }
+
+  #end(
+    file: string,
+    failures: PythonFailure[],
+    recorded: PythonUsage,
+    parent: Parent,
+    isEmpty = false,
+  ): void {
+    const { workspace, project, runner, context } = this.#setting;
+    const { view, shapes } = workspace;
+    const task = this.#open.get(file);
+    if (!task) return;
+    this.#open.delete(file);
+
+    const shared: Input[] = [...configInputsOf(project.module.dir), ...parent.preloadInputs];
+    const usage = runner.interpreter(context).then(async (interpreter) => {
+      const own = await usageOf(file, recorded, view.root, (loaded, lines) =>
+        shapes.partsEntered(loaded, lines, view, interpreter, context),
+      );
+      return { ...own, inputs: [...own.inputs, ...shared] };
+    });
+    const holdsNoTests = isEmpty && failures.length === 0;
+    if (holdsNoTests) this.#empty.push([task, usage]);
+    const ending = holdsNoTests ? NO_TESTS : endingOf(workspace, project, file, failures);
+    this.#reports.push(usage.then((used) => this.#run.ended(task, ending, used)));
+  }
+}

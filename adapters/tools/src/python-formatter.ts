@@ -1,0 +1,107 @@
+import { delimiter, join } from 'node:path';
+import {
+  childOf,
+  lineageOf,
+  parentOf,
+  type Formatter,
+  type RunContext,
+  type WorkspaceView,
+} from '@affected/core';
+import { execa } from 'execa';
+import { parse } from 'smol-toml';
+
+const PROGRAMS = process.platform === 'win32' ? 'Scripts' : 'bin';
+/** What each says of half-done code, which is left as it is. */
+const UNPARSABLE = { Ruff: /Failed to parse/i, Black: /cannot parse/i };
+
+interface Choice {
+  tool: 'Ruff' | 'Black';
+  dir: string;
+}
+
+/** The project's own Ruff or Black, whichever it configures. */
+export class PythonFormatter implements Formatter {
+  nameFor(file: string, view: WorkspaceView): string | undefined {
+    return choiceFor(file, view)?.tool;
+  }
+
+  async format(
+    file: string,
+    text: string,
+    { env }: RunContext,
+    view: WorkspaceView,
+  ): Promise<string> {
+    const choice = choiceFor(file, view);
+    if (!choice) return text;
+    const { tool, dir } = choice;
+    const path = join(view.root, file);
+    const environments = lineageOf(dir).flatMap((folder) =>
+      ['.venv', 'venv', 'env'].map((name) => join(view.root, folder, name)),
+    );
+    const PATH = [
+      ...[...environments, env.VIRTUAL_ENV ?? []].flat().map((folder) => join(folder, PROGRAMS)),
+      env.PATH,
+    ].join(delimiter);
+    const args =
+      tool === 'Ruff' ? ['format', '--force-exclude', '--no-cache'] : blackExclusions(view, dir);
+    const { failed, code, stdout, stderr } = await execa(
+      tool.toLowerCase(),
+      [...args, `--stdin-filename=${path}`, '-'],
+      {
+        cwd: join(view.root, dir),
+        env: { ...env, PATH },
+        extendEnv: false,
+        input: text,
+        reject: false,
+        stripFinalNewline: false,
+        timeout: 30_000,
+      },
+    );
+    // For an excluded file, some versions print nothing.
+    if (!failed) return stdout || text;
+    if (UNPARSABLE[tool].test(stderr)) return text;
+    throw new Error(
+      code === 'ENOENT'
+        ? `${tool} is configured but not installed`
+        : `${tool} failed: ${stderr.trim().slice(0, 300)}`,
+    );
+  }
+
+  async close(): Promise<void> {}
+}
+
+/** Many projects lint with Ruff and format with something else, so any sign of that wins. */
+function choiceFor(file: string, view: WorkspaceView): Choice | undefined {
+  if (!/\.pyi?$/.test(file)) return undefined;
+  const hooks = view.read('.pre-commit-config.yaml') ?? '';
+  for (const dir of lineageOf(parentOf(file))) {
+    const pyproject = view.read(childOf(dir, 'pyproject.toml')) ?? '';
+    const ruffToml = view.read(childOf(dir, 'ruff.toml')) ?? view.read(childOf(dir, '.ruff.toml'));
+    const formatsWithRuff =
+      /^\[tool\.ruff\.format\b/m.test(pyproject) || /^\[format\b/m.test(ruffToml ?? '');
+    if (!formatsWithRuff && /^\[tool\.black\b/m.test(pyproject)) return { tool: 'Black', dir };
+    if (
+      !formatsWithRuff &&
+      (/^\[tool\.(yapf|autopep8)\b/m.test(pyproject) || /\bid: *(yapf|autopep8)\b/.test(hooks))
+    )
+      return undefined;
+    if (ruffToml !== undefined || /^\[tool\.ruff\b/m.test(pyproject)) {
+      return { tool: !formatsWithRuff && /\bid: *black\b/.test(hooks) ? 'Black' : 'Ruff', dir };
+    }
+  }
+  if (/\bid: *ruff-format\b/.test(hooks)) return { tool: 'Ruff', dir: '.' };
+  return /\bid: *black\b/.test(hooks) ? { tool: 'Black', dir: '.' } : undefined;
+}
+
+/** For a file that it is given by name, Black heeds only `force-exclude`. */
+function blackExclusions(view: WorkspaceView, dir: string): string[] {
+  const { tool } = parse(view.read(childOf(dir, 'pyproject.toml')) ?? '') as {
+    tool?: { black?: Record<string, unknown> };
+  };
+  const patterns = Object.entries(tool?.black ?? {}).flatMap(([key, value]) =>
+    /^((extend|force)[-_])?exclude$/.test(key) && typeof value === 'string'
+      ? [value.includes('\n') ? `(?x:${value}\n)` : `(?:${value})`]
+      : [],
+  );
+  return patterns.length > 0 ? [`--force-exclude=${patterns.join('|')}`] : [];
+}
