@@ -42,7 +42,14 @@ class _Child:
 
 
 class Children:
-    def __init__(self, session: pytest.Session, recorder: Recorder, imports: Imports, emit: Callable[[Message], None], workers: int) -> None:
+    def __init__(
+        self,
+        session: pytest.Session,
+        recorder: Recorder,
+        imports: Imports,
+        emit: Callable[[Message], None],
+        workers: int,
+    ) -> None:
         self._session = session
         self._recorder = recorder
         self._imports = imports
@@ -53,7 +60,7 @@ class Children:
         self._leaving: list[int] = []
         self._shares = False
         self._common: list[tuple[str, str]] | None = None
-        #: Whether a file is running in the session's own process, so that a crash would end it.
+        #: The way to the daemon from this process, be it the session or one of its children.
         self.send: Callable[[Message], None] = emit
 
     def run(self, paths: list[str], last: str | None) -> None:
@@ -94,12 +101,15 @@ class Children:
         child = _Child(pid, Channel(reader), worker, temp, paths)
         self._running[child.channel] = child
 
-    def _be_child(self, channel: Channel, paths: list[str], last: str | None, worker: int, temp: str) -> None:
+    def _be_child(
+        self, channel: Channel, paths: list[str], last: str | None, worker: int, temp: str
+    ) -> None:
         self.send = channel.send
         own_pid = os.getpid()
         session: Any = self._session
         try:
             os.environ["PYTEST_DEBUG_TEMPROOT"] = temp
+            self._recorder.own(temp)
             if self._workers > 1:
                 _act_as_xdist_worker(session.config, worker, self._workers)
             self._imports.forget()
@@ -108,8 +118,13 @@ class Children:
                 results.run(session, paths, last)
             finally:
                 session._setupstate.teardown_exact(None)
-            learned = {"libraries": self._imports.libraries(), "modules": self._imports.project_modules()}
-            channel.send({"type": "done", "fixtureSeconds": results.shared_fixture_seconds, **learned})
+            learned = {
+                "libraries": self._imports.libraries(),
+                "modules": self._imports.project_modules(),
+            }
+            channel.send(
+                {"type": "done", "fixtureSeconds": results.shared_fixture_seconds, **learned}
+            )
         except BaseException as error:
             traceback.print_exc()
             if os.getpid() == own_pid:
@@ -118,7 +133,9 @@ class Children:
             forks.leave()
 
     def _listen(self) -> None:
-        ready = select.select(list(self._running), [], [], _POLL_SECONDS)[0] if self._running else []
+        ready = (
+            select.select(list(self._running), [], [], _POLL_SECONDS)[0] if self._running else []
+        )
         for channel, child in list(self._running.items()):
             is_open = channel not in ready or channel.fill()
             while channel.messages and channel in self._running:
@@ -152,7 +169,13 @@ class Children:
         culprit = child.file if child.file in child.remaining else None
         if culprit:
             child.remaining.remove(culprit)
-            self._emit({"type": "crashed", "file": culprit, "failure": {**error, "name": child.test, "output": ""}})
+            self._emit(
+                {
+                    "type": "crashed",
+                    "file": culprit,
+                    "failure": {**error, "name": child.test, "output": ""},
+                }
+            )
         else:
             # It died while collecting them all; only isolation shows which one did it.
             self._shares = False
@@ -183,4 +206,8 @@ def _act_as_xdist_worker(config: Any, worker: int, workers: int) -> None:
     run_id = f"{os.getppid():032x}"
     config.workerinput = {"workerid": f"gw{worker}", "workercount": workers, "testrunuid": run_id}
     config.workeroutput = {}
-    os.environ.update(PYTEST_XDIST_WORKER=f"gw{worker}", PYTEST_XDIST_WORKER_COUNT=str(workers), PYTEST_XDIST_TESTRUNUID=run_id)
+    os.environ.update(
+        PYTEST_XDIST_WORKER=f"gw{worker}",
+        PYTEST_XDIST_WORKER_COUNT=str(workers),
+        PYTEST_XDIST_TESTRUNUID=run_id,
+    )

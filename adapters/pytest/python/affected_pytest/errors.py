@@ -14,9 +14,14 @@ _FRAMES_KEPT = 30
 
 def describe(error: BaseException) -> Message:
     # pytest wraps what goes wrong in an import.
-    while type(error).__name__ in ("CollectError", "ConftestImportFailure") and (cause := error.__cause__ or error.__context__):
+    while type(error).__name__ in ("CollectError", "ConftestImportFailure") and (
+        cause := error.__cause__ or error.__context__
+    ):
         error = cause
-    walked = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in traceback.walk_tb(error.__traceback__)]
+    walked = [
+        (frame.f_code.co_filename, line, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
     text = "".join(traceback.format_exception_only(type(error), error))
     if isinstance(error, SyntaxError) and error.filename:
         walked.append((error.filename, error.lineno or 1, "<module>"))
@@ -25,7 +30,12 @@ def describe(error: BaseException) -> Message:
     return {
         "text": text[:_TEXT_KEPT],
         "frames": [
-            {"path": path, "line": line or 0, "function": name, "source": linecache.getline(path, line or 0).strip()}
+            {
+                "path": path,
+                "line": line or 0,
+                "function": name,
+                "source": linecache.getline(path, line or 0).strip(),
+            }
             for path, line, name in [*own[:1], *own[1:][-_FRAMES_KEPT:]]
         ],
     }

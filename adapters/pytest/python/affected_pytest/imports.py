@@ -30,7 +30,11 @@ class Imports:
         self._seen.clear()
 
     def libraries(self) -> list[str]:
-        return [name for name, path in self._loaded() if place_of(path) in (Place.LIBRARY, Place.STANDARD)]
+        return [
+            name
+            for name, path in self._loaded()
+            if place_of(path) in (Place.LIBRARY, Place.STANDARD)
+        ]
 
     def project_modules(self) -> list[tuple[str, str]]:
         return [(name, path) for name, path in self._loaded() if place_of(path) is Place.PROJECT]
@@ -40,7 +44,9 @@ class Imports:
         for name in names:
             package = name.partition(".")[0]
             self.forget()
-            self._recorder.on_variable_read = lambda variable, package=package: self.readers.update({variable: package})  # type: ignore[misc]
+            self._recorder.on_variable_read = lambda variable, package=package: self.readers.update(
+                {variable: package}
+            )  # type: ignore[misc]
             is_sound = _import_quietly(name) and can_fork() and not self.project_modules()
             self._recorder.on_variable_read = lambda variable: None
             if not is_sound:
@@ -55,7 +61,9 @@ class Imports:
         for name, path in project_modules:
             # A child may have found it through a folder that only its own test put on the path.
             parent = name.rpartition(".")[0]
-            if name not in sys.modules and (not parent or hasattr(sys.modules.get(parent), "__path__")):
+            if name not in sys.modules and (
+                not parent or hasattr(sys.modules.get(parent), "__path__")
+            ):
                 spec = importlib.util.find_spec(name)
                 if spec and spec.origin == path:
                     _import_quietly(name)
@@ -63,7 +71,10 @@ class Imports:
     def _note(self, name: str) -> None:
         if self.test_file is not None:
             files = (frame.f_code.co_filename for frame in frames())
-            if next((file for file in files if place_of(file) is Place.PROJECT), None) == self.test_file:
+            if (
+                next((file for file in files if place_of(file) is Place.PROJECT), None)
+                == self.test_file
+            ):
                 return
         self._seen[name] = None
 
@@ -72,7 +83,11 @@ class Imports:
         for name in self._seen.copy():
             # Past `__getattribute__`, which makes a lazy module load.
             module = sys.modules.get(name)
-            spec = object.__getattribute__(module, "__dict__").get("__spec__") if isinstance(module, type(sys)) else None
+            spec = (
+                object.__getattribute__(module, "__dict__").get("__spec__")
+                if isinstance(module, type(sys))
+                else None
+            )
             is_plain = spec and spec.has_location and "_pytest" not in type(spec.loader).__module__
             if spec and is_plain and name.partition(".")[0] not in _NEVER:
                 found.append((name, spec.origin))

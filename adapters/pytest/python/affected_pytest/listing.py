@@ -33,7 +33,12 @@ class Listing:
         patterns = config.getini("python_files")
         return {
             "files": [
-                {"path": str(path), "isAlsoSource": not any(fnmatch.fnmatch(path.name, pattern) for pattern in patterns)}
+                {
+                    "path": str(path),
+                    "isAlsoSource": not any(
+                        fnmatch.fnmatch(path.name, pattern) for pattern in patterns
+                    ),
+                }
                 for path in self._files
             ],
             "problems": self._problems,

@@ -33,7 +33,9 @@ _OVERRIDES: dict[str, object] = {
     "dist": "no",
     "no_cov": True,
     **dict.fromkeys(("xmlpath", "htmlpath", "json_report", "resultlog", "pastebin")),
-    **dict.fromkeys(("lf", "failedfirst", "stepwise", "usepdb", "trace", "looponfail", "testmon"), False),
+    **dict.fromkeys(
+        ("lf", "failedfirst", "stepwise", "usepdb", "trace", "looponfail", "testmon"), False
+    ),
     **dict.fromkeys(("update_snapshots", "snapshot_update", "force_regen", "regen_all"), False),
 }
 
@@ -60,14 +62,23 @@ class Parent:
         self._recorder.start()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config, args: list[str]) -> Generator[None, Any, None]:
+    def pytest_load_initial_conftests(
+        self, early_config: pytest.Config, args: list[str]
+    ) -> Generator[None, Any, None]:
         options = early_config.known_args_namespace
-        workers = 1 if getattr(options, "dist", "") == "loadgroup" else getattr(options, "numprocesses", None) or 1
+        workers = (
+            1
+            if getattr(options, "dist", "") == "loadgroup"
+            else getattr(options, "numprocesses", None) or 1
+        )
         # pytest-cov starts in this very hook.
         if getattr(options, "cov_source", None):
             options.no_cov = True
         self._recorder.watch_imports()
-        opened = {"workers": workers if isinstance(workers, int) else os.cpu_count() or 1, "usage": self._recorder.usage.report()}
+        opened = {
+            "workers": workers if isinstance(workers, int) else os.cpu_count() or 1,
+            "usage": self._recorder.usage.report(),
+        }
         self._channel.reply(self._call, "result", opened)
 
         self._call = self._next_request()
@@ -108,7 +119,13 @@ class Parent:
         if os.getpid() == self._pid:
             shutil.rmtree(self.cache_dir, ignore_errors=True)
             # Where there was no fork, this process has served its one request.
-            self._channel.reply(self._call, "result", {"isSpent": True, "trouble": "pytest stopped before it was configured"} if not self._session else {"isSpent": True})
+            self._channel.reply(
+                self._call,
+                "result",
+                {"isSpent": True, "trouble": "pytest stopped before it was configured"}
+                if not self._session
+                else {"isSpent": True},
+            )
         forks.leave()
 
     def _emit(self, event: Message) -> None:
@@ -129,7 +146,11 @@ class Parent:
         while call := self._channel.receive():
             if call["method"] == "preload":
                 spoiled_by = self._imports.preload(call["argument"])
-                self._channel.reply(call, "result", {"spoiledBy": spoiled_by, "usage": self._recorder.usage.report()})
+                self._channel.reply(
+                    call,
+                    "result",
+                    {"spoiledBy": spoiled_by, "usage": self._recorder.usage.report()},
+                )
             elif call["method"] == "cancel":
                 self._channel.reply(call, "result")
             elif not forks.can_fork():

@@ -46,7 +46,9 @@ def _classify(filename: str) -> Place:
         return Place.RUNNER
     if package is not None:
         return Place.LIBRARY
-    return Place.STANDARD if filename.startswith(("<", _STANDARD)) or not filename else Place.PROJECT
+    return (
+        Place.STANDARD if filename.startswith(("<", _STANDARD)) or not filename else Place.PROJECT
+    )
 
 
 def frames() -> Iterator[FrameType]:

@@ -13,11 +13,27 @@ from typing import Any
 from .places import Place, caller, frames, is_import_machinery, place_of
 from .usage import Usage
 
-_SPAWNS = ("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty")
+_SPAWNS = (
+    "subprocess.Popen",
+    "os.system",
+    "os.exec",
+    "os.spawn",
+    "os.posix_spawn",
+    "os.fork",
+    "os.forkpty",
+)
 #: These ask the system about itself, and run nothing of the project's.
 _SYSTEM_PROBES = ("platform", "ctypes.util", "uuid")
 #: Callers of `os.stat` that learn no more than what kind of thing is at a path.
-_EXISTENCE_CHECKS = ("exists", "lexists", "is", "realpath", "_joinrealpath", "resolve", "_access_check")
+_EXISTENCE_CHECKS = (
+    "exists",
+    "lexists",
+    "is",
+    "realpath",
+    "_joinrealpath",
+    "resolve",
+    "_access_check",
+)
 
 _abspath, _dirname, _join, _stat = os.path.abspath, os.path.dirname, os.path.join, os.stat
 
@@ -31,6 +47,7 @@ class Recorder:
         self.on_variable_set: Callable[[str], None] = lambda name: None
         self.on_import: Callable[[str], None] = lambda name: None
         self._root = root + os.sep
+        self._ways = (root, sys.executable, os.path.realpath(sys.executable), os.__file__)
         self._paused = False
         #: Paths whose whole content is this process's doing.
         self._made: set[str] = set()
@@ -76,6 +93,10 @@ class Recorder:
         finally:
             self._paused = False
 
+    def own(self, folder: str) -> None:
+        with self.paused():
+            self._made.update((folder, os.path.realpath(folder)))
+
     def watch_imports(self) -> None:
         """Goes to the front of the finders, where pytest also puts its own."""
         sys.meta_path[:] = [self, *(finder for finder in sys.meta_path if finder is not self)]
@@ -91,7 +112,9 @@ class Recorder:
                     self.usage.inputs.add(("exists", _join(stem, "__init__.py")))
 
     def _watch_stats(self) -> None:
-        def looked(path: object = None, *_: object, dir_fd: int | None = None, **__: object) -> None:
+        def looked(
+            path: object = None, *_: object, dir_fd: int | None = None, **__: object
+        ) -> None:
             if dir_fd is None and not self._paused:
                 names = [frame.f_code.co_name for frame, _ in zip(frames(), range(2))]
                 is_check = any(name.startswith(_EXISTENCE_CHECKS) for name in names)
@@ -101,7 +124,12 @@ class Recorder:
             original = getattr(os, name)
             observed = _Observed(original, looked)
             setattr(os, name, observed)
-            for supported in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids):
+            for supported in (
+                os.supports_fd,
+                os.supports_dir_fd,
+                os.supports_follow_symlinks,
+                os.supports_effective_ids,
+            ):
                 if original in supported:
                     supported.add(observed)
             # Before 3.11, pathlib keeps references of its own.
@@ -132,7 +160,9 @@ class Recorder:
         name = _path_in(path)
         if name is None or name.endswith(".pyc") or "__pycache__" in name:
             return
-        if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and not (name.endswith(".py") and _is_loading_module()):
+        if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and not (
+            name.endswith(".py") and _is_loading_module()
+        ):
             self._read("file", name)
         if flags & (os.O_WRONLY | os.O_RDWR):
             self._wrote(name)
@@ -148,14 +178,20 @@ class Recorder:
                 return
         self._read("dir", "." if path is None else path)
 
-    def _renamed(self, source: object, target: object, source_directory: int, target_directory: int) -> None:
+    def _renamed(
+        self, source: object, target: object, source_directory: int, target_directory: int
+    ) -> None:
         self._read("file", source)
         self._wrote(source, source_directory, whole=True)
         self._wrote(target, target_directory, whole=True)
 
     def _read(self, kind: str, path: object) -> None:
         name = _path_in(path)
-        if name is None or (kind, name) in self.usage.inputs or place_of(name + os.sep) is not Place.PROJECT:
+        if (
+            name is None
+            or (kind, name) in self.usage.inputs
+            or place_of(name + os.sep) is not Place.PROJECT
+        ):
             return
         if self._is_own(name):
             # A link in a folder of its own can lead back into the project.
@@ -163,12 +199,22 @@ class Recorder:
                 name = os.path.realpath(name)
             if not name.startswith(self._root) or self._is_own(name):
                 return
+        # Resolving a path looks at each folder on the way to the project, or to Python.
+        if kind == "exists" and any(
+            f"{way}{os.sep}".startswith(f"{name}{os.sep}") for way in self._ways
+        ):
+            return
         if self.includes_runner or caller() is not Place.RUNNER:
             self.usage.inputs.add((kind, name))
 
     def _wrote(self, path: object, directory: int | None = -1, *, whole: bool = False) -> None:
         name = _path_in(path)
-        if name is None or directory not in (-1, None) or "__pycache__" in name or self._is_own(name):
+        if (
+            name is None
+            or directory not in (-1, None)
+            or "__pycache__" in name
+            or self._is_own(name)
+        ):
             return
         if whole or not _exists(name):
             self._made.add(name)
@@ -199,7 +245,10 @@ class Recorder:
         def port_of(full: Any) -> object:
             return full[1] if isinstance(full, tuple) else full
 
-        if not any(socket.fileno() >= 0 and port_of(socket.getsockname()) == port_of(address) for socket in self._bound):
+        if not any(
+            socket.fileno() >= 0 and port_of(socket.getsockname()) == port_of(address)
+            for socket in self._bound
+        ):
             self.usage.blind = self.usage.blind or "uses an outside service"
 
 
@@ -218,7 +267,11 @@ class _Observed:
 
 def _path_in(argument: object) -> str | None:
     try:
-        return _abspath(os.fsdecode(argument)) if isinstance(argument, (str, bytes, os.PathLike)) else None
+        return (
+            _abspath(os.fsdecode(argument))
+            if isinstance(argument, (str, bytes, os.PathLike))
+            else None
+        )
     except OSError:
         # The working directory is gone; the real call says so.
         return None
@@ -232,4 +285,7 @@ def _exists(path: str) -> bool:
 
 
 def _is_loading_module() -> bool:
-    return any(is_import_machinery(frame) and frame.f_code.co_name == "get_code" for frame, _ in zip(frames(), range(2)))
+    return any(
+        is_import_machinery(frame) and frame.f_code.co_name == "get_code"
+        for frame, _ in zip(frames(), range(2))
+    )

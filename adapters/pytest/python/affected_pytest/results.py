@@ -33,7 +33,9 @@ class _File:
 class Results:
     """A pytest plugin, registered in the process that runs the files."""
 
-    def __init__(self, recorder: Recorder, imports: Imports, send: Callable[[Message], None]) -> None:
+    def __init__(
+        self, recorder: Recorder, imports: Imports, send: Callable[[Message], None]
+    ) -> None:
         #: Time in fixtures that a shared process would set up once.
         self.shared_fixture_seconds = 0.0
         self._recorder = recorder
@@ -51,7 +53,11 @@ class Results:
         config = session.config
         config.pluginmanager.register(self)
         # Naming the files would bypass the config's rules on what is a test, so they are filtered.
-        config.args = [arg for arg in config.args if not os.path.exists(arg) or Path(os.path.abspath(arg)) in self._on_the_way]
+        config.args = [
+            arg
+            for arg in config.args
+            if not os.path.exists(arg) or Path(os.path.abspath(arg)) in self._on_the_way
+        ]
         if len(paths) == 1:
             self._send({"type": "started", "file": paths[0]})
         try:
@@ -59,7 +65,9 @@ class Results:
         except Exception as error:
             # With a broken conftest.py, pytest 7 gives up on the whole collection.
             for file in self._files.values():
-                file.failures = file.failures or [{"name": "", "output": "", **errors.describe(error)}]
+                file.failures = file.failures or [
+                    {"name": "", "output": "", **errors.describe(error)}
+                ]
 
         groups: dict[str, list[pytest.Item]] = {} if last else {path: [] for path in paths}
         for item in session.items:
@@ -91,9 +99,16 @@ class Results:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        is_package_marker = collection_path.name == "__init__.py" and collection_path.parent in self._on_the_way
+        is_package_marker = (
+            collection_path.name == "__init__.py" and collection_path.parent in self._on_the_way
+        )
         # pytest 7 reaches a package through its `__init__.py`.
-        return None if collection_path in self._on_the_way or (is_package_marker and pytest.version_tuple[0] == 7) else True
+        return (
+            None
+            if collection_path in self._on_the_way
+            or (is_package_marker and pytest.version_tuple[0] == 7)
+            else True
+        )
 
     def pytest_deselected(self, items: list[pytest.Item]) -> None:
         for item in items:
@@ -102,7 +117,11 @@ class Results:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
         report = (yield).get_result()
-        place = collector.path.parent if collector.path.name == "__init__.py" and isinstance(collector, pytest.Package) else collector.path
+        place = (
+            collector.path.parent
+            if collector.path.name == "__init__.py" and isinstance(collector, pytest.Package)
+            else collector.path
+        )
         for path, file in self._files.items() if not report.passed else ():
             if place == Path(path) or place in Path(path).parents:
                 file.left_out += report.skipped
@@ -110,7 +129,9 @@ class Results:
                     file.failures.append({"name": "", "output": "", **collection_error(report)})
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, None]:
         report = (yield).get_result()
         self._errors.clear()
         if call.excinfo and report.failed and not _speaks_for_itself(item, call.excinfo.value):
@@ -123,11 +144,15 @@ class Results:
         places = [location for location, _ in getattr(report.longrepr, "reprlocation_lines", [])]
         place = crash or (places[0] if places else None)
         error = self._errors.get(id(report)) or errors.from_text(
-            crash.message if crash else report.longreprtext, place and str(place.path), place and place.lineno
+            crash.message if crash else report.longreprtext,
+            place and str(place.path),
+            place and place.lineno,
         )
         output = "\n".join(f"{title}:\n{text[-_OUTPUT_KEPT:]}" for title, text in report.sections)
         phase = "" if report.when == "call" else f" (in {report.when})"
-        self._current.failures.append({"name": _name_in(report.nodeid), "phase": phase, "output": output, **error})
+        self._current.failures.append(
+            {"name": _name_in(report.nodeid), "phase": phase, "output": output, **error}
+        )
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
@@ -139,7 +164,11 @@ class Results:
 
 def collection_error(report: pytest.CollectReport) -> Message:
     call = getattr(report, "call", None)
-    return errors.describe(call.excinfo.value) if call and call.excinfo else errors.from_text(report.longreprtext)
+    return (
+        errors.describe(call.excinfo.value)
+        if call and call.excinfo
+        else errors.from_text(report.longreprtext)
+    )
 
 
 def _speaks_for_itself(item: pytest.Item, error: BaseException) -> bool:

@@ -15,7 +15,9 @@ from .recorder import Recorder
 
 
 class Session:
-    def __init__(self, call: Message, emit: Callable[[Message], None], recorder: Recorder, imports: Imports) -> None:
+    def __init__(
+        self, call: Message, emit: Callable[[Message], None], recorder: Recorder, imports: Imports
+    ) -> None:
         self._call = call
         self._emit = emit
         self._recorder = recorder
@@ -31,12 +33,20 @@ class Session:
             found = Listing(request["others"]).find(session)
             self._emit({"type": "listed", **found, "usage": self._recorder.usage.report()})
         else:
-            self._children = Children(session, self._recorder, self._imports, self._pass_on, request["workers"])
+            self._children = Children(
+                session, self._recorder, self._imports, self._pass_on, request["workers"]
+            )
             self._children.run(request["files"], request.get("last"))
 
     def broke(self, error: BaseException) -> None:
         """A conftest.py or a plugin failed before any test could run."""
-        self._emit({"type": "broken", "error": errors.describe(error), "usage": self._recorder.usage.report()})
+        self._emit(
+            {
+                "type": "broken",
+                "error": errors.describe(error),
+                "usage": self._recorder.usage.report(),
+            }
+        )
 
     def _pass_on(self, message: Message) -> None:
         if message["type"] != "at":
@@ -46,5 +56,7 @@ class Session:
         """Setting a variable before an import is no use once the parent has made that import."""
         library = self._imports.readers.get(name)
         if library and self._imports.test_file is None:
-            (self._children.send if self._children else self._emit)({"type": "spoiled", "library": library})
+            (self._children.send if self._children else self._emit)(
+                {"type": "spoiled", "library": library}
+            )
             forks.leave()

@@ -43,7 +43,13 @@ class _Splitter:
         self.parts: list[Part] = []
 
     def add(
-        self, key: str, name: str, line: int, nodes: list[ast.stmt] | list[ast.expr], span: tuple[int, int], traits: list[str]
+        self,
+        key: str,
+        name: str,
+        line: int,
+        nodes: list[ast.stmt] | list[ast.expr],
+        span: tuple[int, int],
+        traits: list[str],
     ) -> bool:
         """Adds a body and those nested in it. Says whether it yields."""
         own = [found for node in nodes for found in _own_nodes(node)]
@@ -51,9 +57,13 @@ class _Splitter:
         pieces = [trait.encode() for trait in traits]
         position = span[0]
         for index, (inner, function) in enumerate(sorted(functions, key=lambda pair: pair[0])):
-            first = min(node.lineno for node in [function, *getattr(function, "decorator_list", [])])
+            first = min(
+                node.lineno for node in [function, *getattr(function, "decorator_list", [])]
+            )
             body = [function.body] if isinstance(function, ast.Lambda) else function.body
-            yields = self.add(f"{key}.{index}", getattr(function, "name", name), first, body, inner, [])
+            yields = self.add(
+                f"{key}.{index}", getattr(function, "name", name), first, body, inner, []
+            )
             # Callers can tell a generator without entering it.
             pieces += [self.text[position : inner[0]], b"*" if yields else b""]
             position = inner[1]
@@ -100,6 +110,8 @@ def _own_nodes(root: ast.AST) -> Iterator[ast.AST]:
         yield node
         children = list(ast.iter_child_nodes(node))
         if isinstance(node, FUNCTIONS):
-            body = {id(part) for part in ([node.body] if isinstance(node, ast.Lambda) else node.body)}
+            body = {
+                id(part) for part in ([node.body] if isinstance(node, ast.Lambda) else node.body)
+            }
             children = [child for child in children if id(child) not in body]
         pending += children

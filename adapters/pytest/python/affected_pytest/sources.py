@@ -26,13 +26,18 @@ def prefer_local(packages: list[tuple[str, str]], root: str) -> list[str]:
         foreign = [
             path
             for path, place in places
-            if place is Place.LIBRARY or (place is Place.PROJECT and not os.path.realpath(path).startswith(root + os.sep))
+            if place is Place.LIBRARY
+            or (place is Place.PROJECT and not os.path.realpath(path).startswith(root + os.sep))
         ]
-        if any(_has_extensions(path) for path in foreign) and not _has_extensions(os.path.join(folder, name)):
+        if any(_has_extensions(path) for path in foreign) and not _has_extensions(
+            os.path.join(folder, name)
+        ):
             compiled.append(name)
         elif foreign:
             first[folder] = None
-        elif folder not in sys.path and name not in sys.modules and (not spec or spec.origin is None):
+        elif (
+            folder not in sys.path and name not in sys.modules and (not spec or spec.origin is None)
+        ):
             last[folder] = None
 
     sys.path[:] = [*first, *sys.path, *last]
@@ -43,5 +48,7 @@ def prefer_local(packages: list[tuple[str, str]], root: str) -> list[str]:
 
 
 def _has_extensions(package: str) -> bool:
-    pattern = os.path.join(glob.escape(package), "**", f"*{importlib.machinery.EXTENSION_SUFFIXES[-1]}")
+    pattern = os.path.join(
+        glob.escape(package), "**", f"*{importlib.machinery.EXTENSION_SUFFIXES[-1]}"
+    )
     return any(glob.iglob(pattern, recursive=True))

@@ -19,9 +19,19 @@ def main() -> None:
         channel.reply(opening, "result", {"trouble": f"pytest cannot be imported: {error}"})
         return
     if not 7 <= int(pytest.__version__.partition(".")[0]) <= 9:
-        channel.reply(opening, "result", {"trouble": f"pytest {pytest.__version__} is not supported (7 to 9 are)"})
+        channel.reply(
+            opening,
+            "result",
+            {"trouble": f"pytest {pytest.__version__} is not supported (7 to 9 are)"},
+        )
     elif compiled:
-        channel.reply(opening, "result", {"trouble": f"{compiled[0]} is imported from a compiled copy, not from this checkout; install it here as editable"})
+        channel.reply(
+            opening,
+            "result",
+            {
+                "trouble": f"{compiled[0]} is imported from a compiled copy, not from this checkout; install it here as editable"
+            },
+        )
     else:
         from .parent import serve
 
