@@ -24,13 +24,19 @@ const LAUNCHERS = [
 ];
 const GATHERER =
   /\b(turbo|nx|lerna|moon|wireit|lage|rush)\b|\s(-r|-ws?|-F|--recursive|--workspaces?|--filter|workspaces?)(\s|=|$)/;
+const OTHER_CONFIG = /^(-c|-r|--config|--root|--dir)(=|$)/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 export function testScriptOf({ scripts }: Manifest): TestScript {
   const commands = commandsOf(scripts, 'test', []);
   const isVitest = ({ words }: Command): boolean => words[0] === 'vitest' && words[1] !== 'bench';
   const [vitest, ...more] = commands.filter(isVitest);
-  // Several runs, such as one for each project, are all covered by one without flags.
+  // Several runs, such as one for each project, are covered by one without flags if they share a config.
+  const hasOtherConfigs =
+    more.length > 0 &&
+    commands.filter(isVitest).some(({ words }) => words.some((word) => OTHER_CONFIG.test(word)));
+  if (hasOtherConfigs || (vitest && commands.some(({ words }) => words[0] === 'cd')))
+    return { kind: 'other', text: scripts.test ?? '' };
   if (vitest)
     return { kind: 'vitest', args: more.length > 0 ? [] : vitest.words.slice(1), env: vitest.env };
   const real = commands.filter(

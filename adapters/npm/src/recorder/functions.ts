@@ -19,7 +19,9 @@ export class FunctionRecorder {
   constructor() {
     this.#session.connect();
     this.#session.post('Profiler.enable');
-    this.#session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: false });
+    // Counting calls turns V8's optimiser off, and a busy test would time out. Without counts, V8
+    // reports each function only once, so `#add` must keep all that it was ever told.
+    this.#session.post('Profiler.startPreciseCoverage', { callCount: false, detailed: false });
     before(Session.prototype, 'post', ([method], session) => {
       this.disturbed ||=
         session !== this.#session && /^Profiler\.(\w+Coverage|disable)/.test(String(method));

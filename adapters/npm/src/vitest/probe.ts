@@ -16,20 +16,21 @@ const evaluated = new Set<string>();
 let functions: FunctionRecorder | undefined;
 
 function note(access: Access): void {
-  if ('path' in access) {
-    const { path } = access;
-    const isRunners =
-      RUNNER_CODE.test(path) || COMPILED_COPY.test(path) || path.startsWith(import.meta.dirname);
-    // Until the test's turn, only what lies outside the installed packages is worth a record.
-    if (!isRunners && (functions || !isInstalled(path)))
-      accesses.set(`${access.kind} ${path}`, access);
-  } else if (functions || (access.kind === 'blind' && callers() !== 'runner')) {
-    // Vitest 3's pool starts a child in every worker, to count the cores.
-    accesses.set(
-      access.kind === 'env' ? `env ${access.name}` : `${access.why} ${access.paths?.join()}`,
-      access,
-    );
-  }
+  if (!isRunners(access)) accesses.set(JSON.stringify(access), access);
+}
+
+/** Until the test's turn, the only code of the user's that runs is a custom environment. */
+function isRunners(access: Access): boolean {
+  if (access.kind === 'env') return !functions && callers() !== 'project';
+  // Vitest 3's pool starts a child in every worker, to count the cores.
+  if (access.kind === 'blind') return !functions && callers() === 'runner';
+  const { path } = access;
+  return (
+    RUNNER_CODE.test(path) ||
+    COMPILED_COPY.test(path) ||
+    path.startsWith(import.meta.dirname) ||
+    (!functions && isInstalled(path))
+  );
 }
 
 const { unrecorded } = startRecording(note);

@@ -73,14 +73,15 @@ export class Compiler {
     return [...(this.#notes.get(withoutQuery(id)) ?? [])];
   }
 
-  /** The files that were asked for in this run and have not compiled. A test may have caught the error. */
+  /** The files that did not compile in this run, with what they looked for. A test may have caught the error. */
   failedFiles(): Input[] {
     return [...this.#attempted]
       .filter(
         ([id, { moduleGraph }]) =>
           !moduleGraph.getModuleById(id)?.transformResult && isAbsolute(id),
       )
-      .map(([id]) => this.#fileInput(withoutQuery(id)));
+      .map(([id]) => withoutQuery(id))
+      .flatMap((file) => [this.#fileInput(file), ...(this.#notes.get(file) ?? [])]);
   }
 
   /** The modules that Vitest loads for itself: environments and global set-ups. */

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
+import { before } from '../../recorder/access.ts';
 import type { OpenRequest } from '../protocol.ts';
 
 const SUPPORTED = [3, 4, 5];
@@ -64,7 +65,15 @@ export async function openVitest(
     ...(major === 4 && { experimental: { fsModuleCache: false } }),
     ...(major >= 5 && { fsModuleCache: false }),
   } as VitestNode.CliOptions;
+  // Vitest 5 launches browsers ahead of time, until this count reaches its limit.
+  const harness = Reflect.get(api, 'PluginHarness') as { prototype: object } | undefined;
+  if (harness)
+    before(harness.prototype, 'setVitest', (_args, self) =>
+      Reflect.set(self as object, '_prewarmedBrowsers', Infinity),
+    );
   const vitest = await api.createVitest('test', options);
+  // Vitest 4 and 5 open a page for each browser project here, tests or not.
+  for (const project of vitest.projects) Reflect.set(project, '_standalone', () => {});
 
   const configs: AnyConfig[] = [
     ...new Set([vitest.config, ...vitest.projects.map(({ config }) => config)]),
