@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import {
   digestOf,
   folderOf,
+  isOutside,
   unverified,
   type Adapter,
   type Ecosystem,
@@ -18,6 +19,8 @@ import { installRecordsIn } from '@affected/workspace';
 
 const LINES_SHOWN = 15;
 const TEARDOWN_MS = 2000;
+/** What shells and package managers exit with when a program is not installed. */
+const NOT_FOUND = 127;
 
 /** Runs the commands that the config file gives for modules, and makes a module of any other folder it names. */
 export class CommandAdapter implements Adapter {
@@ -30,8 +33,10 @@ export class CommandAdapter implements Adapter {
     const roots = earlier.filter(({ dir, isWorkspaceRoot }) => dir === '.' && isWorkspaceRoot);
     for (const [key, { command }] of Object.entries(view.settings)) {
       const dir = folderOf(key);
-      let module = earlier.find((known) => known.name === key || known.dir === dir);
-      if (!module && view.digest(`exists:${dir}`) === 'folder') {
+      let module = [...earlier, ...ecosystem.modules].find(
+        (known) => known.name === key || known.dir === dir,
+      );
+      if (!module && !isOutside(dir) && view.digest(`exists:${dir}`) === 'folder') {
         const dependencies = roots.map(({ name }) => ({ to: name, testOnly: false }));
         module = { name: dir, dir, ecosystem: 'command', dependencies, isWorkspaceRoot: false };
         ecosystem.modules.push(module);
@@ -83,9 +88,9 @@ async function runWhole(
   const ending: Ending =
     code === 0
       ? { status: 'passed', failures: [] }
-      : started
+      : started && code !== NOT_FOUND
         ? failed
-        : unverified(`${program} ${how}`);
+        : unverified(`${program} ${how}`, output);
   const envFiles = ['.env', '.env.local', '.env.test'].flatMap((name) => [
     name,
     folderOf(`${dir}/${name}`),

@@ -9,6 +9,7 @@ import {
   type WorkspaceView,
 } from '@affected/core';
 import { Resident } from '@affected/process';
+import { parseJson } from '@affected/workspace';
 import * as z from 'zod';
 import type { FormatRequest } from './prettier-host.ts';
 
@@ -67,15 +68,20 @@ export class Prettier implements Formatter {
     await Promise.all([...this.#hosts.values()].map(({ host }) => host.stop()));
   }
 
-  /** The nearest folder that configures Prettier or depends on it. */
+  /** The nearest folder that configures Prettier. Depending on it does not say which layout is wanted. */
   #homeOf(file: string, view: WorkspaceView): string | undefined {
     return lineageOf(parentOf(file)).find((dir) => {
       const has = (name: string): boolean => view.files.has(childOf(dir, name));
       return (
         CONFIG_FILES.some(has) ||
-        (has('package.json') &&
-          /"prettier"\s*:/.test(view.read(childOf(dir, 'package.json')) ?? ''))
+        (has('package.json') && configuresPrettier(view.read(childOf(dir, 'package.json')) ?? ''))
       );
     });
   }
+}
+
+function configuresPrettier(manifest: string): boolean {
+  return (
+    manifest.includes('"prettier"') && 'prettier' in Object(parseJson('package.json', manifest))
+  );
 }

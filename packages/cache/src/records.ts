@@ -24,6 +24,9 @@ export interface History {
 
 const storedHistory = z.object({
   durationMs: z.number(),
+  firstRunMs: z.number().optional(),
+  /** When it last passed in each worktree, the latest first. */
+  lastPasses: z.array(z.object({ root: z.string(), timeMs: z.number() })).optional(),
   passes: z.array(z.string()),
   setback: z.object({ footprint: z.string(), ending: endingSchema }).optional(),
 });
@@ -32,12 +35,14 @@ type StoredHistory = z.infer<typeof storedHistory>;
 /** What each task's runs used and how they ended. */
 export class Records {
   readonly #store: Store;
+  readonly #root: string;
   readonly #histories = new Map<string, { history: History; byId: Map<string, Footprint> }>();
   /** Footprints repeat most of each other's entries, so each is held once. */
   readonly #shared = new Map<string, Fact | CodeFact>();
 
-  constructor(store: Store) {
+  constructor(store: Store, root: string) {
     this.#store = store;
+    this.#root = root;
   }
 
   historyOf(task: string): History {
@@ -49,14 +54,46 @@ export class Records {
     return this.#open(task, this.#read(task));
   }
 
+  /** When the task last passed in this worktree, or 0. */
+  lastPassMs(task: string): number {
+    return this.#read(task).lastPasses?.find(({ root }) => root === this.#root)?.timeMs ?? 0;
+  }
+
+  /** Whether the task ever passed, or ran at all before this time. */
+  hasResultBefore(task: string, timeMs: number): boolean {
+    const { passes, firstRunMs = Infinity } = this.#read(task);
+    return passes.length > 0 || firstRunMs < timeMs;
+  }
+
+  /** Whether any task's latest run failed. */
+  hasFailures(): boolean {
+    return !this.#store.isEmpty('failing');
+  }
+
   add(task: string, { ending, footprint, durationMs }: Attempt): void {
     const id = digestOf([task, footprint]);
     const before = this.#read(task);
     const others = before.passes.filter((pass) => pass !== id);
+    const timeMs = Date.now();
+    const { firstRunMs = timeMs, lastPasses = [] } = before;
+    const elsewhere = lastPasses.filter(({ root }) => root !== this.#root);
     const after: StoredHistory =
       ending.status === 'passed'
-        ? { durationMs, passes: [id, ...others].slice(0, PASSES_KEPT) }
-        : { durationMs, passes: others, setback: { footprint: id, ending } };
+        ? {
+            durationMs,
+            firstRunMs,
+            lastPasses: [{ root: this.#root, timeMs }, ...elsewhere].slice(0, PASSES_KEPT),
+            passes: [id, ...others].slice(0, PASSES_KEPT),
+          }
+        : {
+            durationMs,
+            firstRunMs,
+            lastPasses,
+            passes: others,
+            setback: { footprint: id, ending },
+          };
+    if (ending.status === 'failed') this.#store.write('failing', task, true);
+    else if (before.setback) this.#store.remove('failing', task);
     this.#store.write('footprints', id, footprint);
     this.#store.write('tasks', task, after);
     for (const old of idsIn(before))

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digest, type Schema } from '@affected/core';
 import writeFileAtomic from 'write-file-atomic';
@@ -39,6 +39,11 @@ export class Store {
     } catch {
       // Another worktree's daemon was first.
     }
+  }
+
+  isEmpty(shelf: string): boolean {
+    const dir = join(this.#dir, shelf);
+    return !existsSync(dir) || readdirSync(dir).length === 0;
   }
 
   /** Whether someone deleted the folder, and so expects what it held to be forgotten. */

@@ -2,13 +2,16 @@ import { once } from 'node:events';
 import { messageOf, UserError, type TaskResult } from '@affected/core';
 import { afterChangesTo, summarize } from '@affected/report';
 import type { HookCall } from './hooks.ts';
+import { forgetCured } from './known-failures.ts';
 import {
   describeUnfinished,
   isFirstMention,
   markTold,
+  mentionOld,
   notVerified,
   troublesIn,
   untoldFailures,
+  withoutBaseline,
 } from './news.ts';
 import type { HookAnswer } from './protocol.ts';
 
@@ -16,12 +19,10 @@ import type { HookAnswer } from './protocol.ts';
 export async function afterEdit(call: HookCall): Promise<HookAnswer> {
   const { session, event, begin, timeLeftMs } = call;
   const { file } = event;
+  const { records } = call.engine.state;
   const formatTrouble = await formatInTime(call);
   session.update((notes) => {
     if (file && !notes.edited.includes(file)) notes.edited.push(file);
-    // A payload typed by hand has no session in which anything could have been told.
-    if (event.session === undefined)
-      Object.assign(notes, { told: {}, mentioned: [], edited: file ? [file] : [] });
   });
 
   const check = begin(() => {
@@ -34,14 +35,16 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
     const verdict = check.verdict();
     const pending = verdict.tasks.filter(({ status }) => status === 'pending');
     return (
-      untoldFailures(before, verdict).length > 0 || (pending.length > 0 && pending.every(isSlow))
+      untoldFailures(before, verdict, records).length > 0 ||
+      (pending.length > 0 && pending.every(isSlow))
     );
   }, timeLeftMs());
 
   const verdict = check.verdict();
   return session.update((notes): HookAnswer => {
-    const failures = untoldFailures(notes, verdict);
-    if (check.plan) markTold(notes, verdict);
+    const failures = untoldFailures(notes, verdict, records);
+    forgetCured(notes.old, verdict.tasks);
+    if (check.plan) markTold(notes, verdict, records);
     if (failures.length > 0) {
       // A failure from an earlier edit's run, or from a shell edit, must not be pinned on this file.
       const isOnlyCause =
@@ -49,21 +52,24 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
         failures.every(({ task }) => !task.cached && task.reason.includes(file));
       const files = isOnlyCause ? [file] : verdict.changed;
       const when = files.length === 1 && file ? `after the edit to ${file}` : afterChangesTo(files);
-      return { block: summarize(failures, { when, files }) };
+      const firstRuns = withoutBaseline(failures, notes.start?.timeMs ?? call.calledAtMs, records);
+      return { block: summarize(failures, { when, files, firstRuns }) };
     }
 
-    const troubles = troublesIn(verdict).filter((line) => isFirstMention(notes, line));
+    // Claude reads silence as a pass, so it hears of a trouble once for each file. The user hears once.
+    const troubles = troublesIn(verdict).filter((line) => isFirstMention(notes, `${file} ${line}`));
+    const forUser = troubles.filter((line) => isFirstMention(notes, line));
     const unfinished = describeUnfinished(verdict);
-    const waiting =
-      unfinished && isFirstMention(notes, unfinished)
-        ? [`${unfinished}; a later hook reports any failure`]
-        : [];
+    const waiting = unfinished ? [`${unfinished}; a later hook reports any failure`] : [];
     const formatting = formatTrouble.filter((line) =>
       isFirstMention(notes, line.replace(file ?? '', '')),
     );
     return {
-      context: notVerified([...troubles, ...waiting]),
-      notice: [notVerified(troubles) ?? [], formatting].flat().join('\n'),
+      context: [
+        ...notVerified([...troubles, ...waiting]),
+        ...mentionOld(notes, verdict, records),
+      ].join('\n'),
+      notice: [...notVerified(forUser), ...formatting].join('\n'),
     };
   });
 }
@@ -76,7 +82,7 @@ async function formatInTime({
   timeLeftMs,
 }: HookCall): Promise<string[]> {
   if (!file) return [];
-  const deadline = AbortSignal.timeout(Math.max(timeLeftMs(), 0));
+  const deadline = AbortSignal.timeout(timeLeftMs());
   try {
     await Promise.race([engine.format(file, caller, deadline), once(deadline, 'abort')]);
     return [];

@@ -1,6 +1,17 @@
-import { afterChangesTo, count, failuresIn, labelOf, listSome, summarize } from '@affected/report';
+import { afterChangesTo, count, listSome, summarize } from '@affected/report';
 import type { HookCall } from './hooks.ts';
-import { describeUnfinished, isFirstMention, markTold, notVerified, troublesIn } from './news.ts';
+import { forgetCured } from './known-failures.ts';
+import {
+  describeUnfinished,
+  isFirstMention,
+  labelsOf,
+  markTold,
+  mentionOld,
+  newFailures,
+  notVerified,
+  troublesIn,
+  withoutBaseline,
+} from './news.ts';
 import type { HookAnswer, HookEvent } from './protocol.ts';
 import { NO_WORK, type Notes } from './session.ts';
 
@@ -13,6 +24,7 @@ export async function beforeStop({
   caller,
   event,
   begin,
+  calledAtMs,
   timeLeftMs,
 }: HookCall): Promise<HookAnswer> {
   const check = begin(async () => {
@@ -24,7 +36,7 @@ export async function beforeStop({
   await check.until(() => false, timeLeftMs());
 
   const verdict = check.verdict();
-  const failures = failuresIn(verdict.tasks);
+  const { records } = engine.state;
   const unfinished = describeUnfinished(verdict);
   const { selection, changedOutside = [] } = check.plan ?? {};
   const work = session.digestOfWork({
@@ -33,22 +45,24 @@ export async function beforeStop({
   });
 
   return session.update((notes): HookAnswer => {
+    const failures = newFailures(notes, verdict, records);
+    forgetCured(notes.old, verdict.tasks);
     const release = reasonToLetGo(notes, event, work);
-    const isSamePrompt = event.repeatedStop && notes.stop?.prompt === event.prompt;
     const stop = {
       ...notes.stop,
       prompt: event.prompt,
-      blocks: isSamePrompt ? (notes.stop?.blocks ?? 0) : 0,
+      blocks: event.repeatedStop ? (notes.stop?.blocks ?? 0) : 0,
     };
 
     if (failures.length > 0 && release === undefined) {
       notes.stop = { ...stop, blocks: stop.blocks + 1, blockedAt: work };
-      markTold(notes, verdict);
+      markTold(notes, verdict, records);
       const place = event.elsewhere ? ` in ${engine.root}` : '';
       return {
         block: summarize(failures, {
           when: afterChangesTo(verdict.changed) + place,
           files: verdict.changed,
+          firstRuns: withoutBaseline(failures, notes.start?.timeMs ?? calledAtMs, records),
         }),
       };
     }
@@ -56,7 +70,7 @@ export async function beforeStop({
     const hasVerdict = check.plan !== undefined && unfinished === undefined;
     notes.stop = { ...stop, blockedAt: undefined, endedAt: hasVerdict ? work : stop.endedAt };
 
-    const failing = listSome([...new Set(failures.map(({ task }) => labelOf(task)))], 3);
+    const failing = listSome(labelsOf(failures), 3);
     const stillFailing = `affected: ${count(failures.length, 'test')} still failing (${failing}). Claude may stop because ${release}. See \`affected log\`.`;
     const troubles = troublesIn(verdict).filter((line) => isFirstMention(notes, line));
     const late = unfinished
@@ -64,7 +78,8 @@ export async function beforeStop({
       : [];
     const lines = [
       failures.length > 0 && isFirstMention(notes, `${work} ${failing}`) ? stillFailing : [],
-      notVerified([...troubles, ...late]) ?? [],
+      notVerified([...troubles, ...late]),
+      mentionOld(notes, verdict, records),
     ];
     return { notice: lines.flat().join('\n') };
   });
@@ -75,9 +90,10 @@ function reasonToLetGo(
   { repeatedStop, prompt }: HookEvent,
   work: string,
 ): string | undefined {
-  if (repeatedStop && !stop) return 'the count of earlier blocks is lost';
+  if (repeatedStop && (!stop || stop.prompt !== prompt))
+    return 'the count of earlier blocks is lost';
   if (work === stop?.blockedAt) return 'nothing changed since it was last sent back';
   if (work === NO_WORK || work === stop?.endedAt) return 'nothing changed during this prompt';
-  const isSpent = repeatedStop && stop?.prompt === prompt && (stop?.blocks ?? 0) >= MAX_BLOCKS;
+  const isSpent = repeatedStop && (stop?.blocks ?? 0) >= MAX_BLOCKS;
   return isSpent ? `it was sent back ${MAX_BLOCKS} times` : undefined;
 }

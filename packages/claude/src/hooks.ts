@@ -2,7 +2,10 @@ import type { Caller, Check, Engine, Request } from '@affected/scheduler';
 import { afterEdit } from './after-edit.ts';
 import { beforeStop } from './before-stop.ts';
 import type { HookAnswer, HookEvent } from './protocol.ts';
+import { sessionStart } from './session-start.ts';
 import { Session } from './session.ts';
+
+const HANDLERS = { SessionStart: sessionStart, PostToolUse: afterEdit, Stop: beforeStop };
 
 export interface HookCall {
   engine: Engine;
@@ -11,6 +14,7 @@ export interface HookCall {
   event: HookEvent;
   /** Starts a check that goes on after the answer, until the session's next one takes over. */
   begin: (selection: Request['selection']) => Check;
+  calledAtMs: number;
   timeLeftMs: () => number;
 }
 
@@ -29,7 +33,8 @@ export class Hooks {
   async answer(event: HookEvent, caller: Caller): Promise<HookAnswer> {
     const engine = this.#engine;
     const session = new Session(engine, event.session);
-    if (event.name === 'SessionStart') return this.#sessionStart(session, event, caller);
+    // A payload typed by hand has no session in which anything could have been told.
+    if (event.session === undefined && !event.repeatedStop) session.forgetAllButStart();
 
     const deadline = performance.now() + event.waitSeconds * 1000;
     const background = this.#background.get(event.session) ?? new Set();
@@ -43,28 +48,22 @@ export class Hooks {
       own.push(check);
       return check;
     };
-    const handle = event.name === 'Stop' ? beforeStop : afterEdit;
-    const answer = await handle({
+    const answer = await HANDLERS[event.name]({
       engine,
       session,
       caller,
       event,
       begin,
-      timeLeftMs: () => Math.round(deadline - performance.now()),
+      calledAtMs: Date.now(),
+      timeLeftMs: () => Math.max(Math.round(deadline - performance.now()), 0),
     });
     for (const check of own) {
       background.add(check);
       void check.done.then(() => background.delete(check));
     }
-    return answer;
-  }
-
-  async #sessionStart(session: Session, event: HookEvent, caller: Caller): Promise<HookAnswer> {
-    if (event.session === undefined) session.forget();
-    await this.#engine.state.sweep(caller.env);
-    session.noteStart(false);
     // After the answer. If it goes wrong, the first check says why.
-    if (this.#isResident) setImmediate(() => void this.#engine.warm(caller).catch(() => {}));
-    return {};
+    if (event.name === 'SessionStart' && this.#isResident)
+      setImmediate(() => void engine.warm(caller).catch(() => {}));
+    return answer;
   }
 }

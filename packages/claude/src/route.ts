@@ -69,7 +69,11 @@ function rememberRoot(session: string | undefined, root: string | undefined): st
   const dir = session && runtimeDir();
   const list = dir && join(dir, `${shortName(session)}.roots`);
   const known = list && existsSync(list) ? readFileSync(list, 'utf8').split('\0').slice(0, -1) : [];
-  if (list && root && !known.includes(root)) appendFileSync(list, `${root}\0`);
+  try {
+    if (list && root && !known.includes(root)) appendFileSync(list, `${root}\0`);
+  } catch {
+    // A sandbox may forbid it. This root can be checked all the same.
+  }
   return [...new Set([root ?? [], known].flat())].filter((path) => existsSync(path));
 }
 

@@ -3,13 +3,16 @@ import { digestOf, type Env } from '@affected/core';
 import type { Engine, Selection } from '@affected/scheduler';
 import { uncommittedChanges } from '@affected/workspace';
 import * as z from 'zod';
+import { knownSchema } from './known-failures.ts';
 
 const notesSchema = z.object({
   /** The tree when the session began or, if `late`, when it first edited this root. */
   start: z.object({ snapshot: z.string(), timeMs: z.number(), late: z.boolean() }).optional(),
   edited: z.array(z.string()),
-  /** Per task, the failures that Claude has heard of. */
-  told: z.record(z.string(), z.array(z.string())),
+  /** The recorded failures whose footprints held when the session began. */
+  old: knownSchema,
+  /** The failures that Claude has heard of. */
+  told: knownSchema,
   /** Digests of the troubles that have been mentioned. */
   mentioned: z.array(z.string()),
   stop: z
@@ -41,6 +44,7 @@ export class Session {
     return (
       this.#engine.store.read('sessions', this.#key, notesSchema) ?? {
         edited: [],
+        old: {},
         told: {},
         mentioned: [],
       }
@@ -58,6 +62,12 @@ export class Session {
 
   forget(): void {
     this.#engine.store.remove('sessions', this.#key);
+  }
+
+  forgetAllButStart(): void {
+    this.update((notes) =>
+      Object.assign(notes, { edited: [], told: {}, mentioned: [], stop: undefined }),
+    );
   }
 
   /** Notes the tree as of the last sweep, unless that was done before. */
@@ -78,7 +88,7 @@ export class Session {
     const { state } = this.#engine;
     const before = this.#startSnapshot();
     const changed = before
-      ? changesBetween(before, state.snapshot()).filter((path) => !state.outputs.has(path))
+      ? changesBetween(before, state.snapshot()).filter((path) => !state.outputs.explains(path))
       : [];
     return {
       files: [...new Set([...edited, ...changed])].sort(),
@@ -94,7 +104,7 @@ export class Session {
     if ('unknown' in uncommitted) return { ...work, all: true };
     const { outputs, tree, disk } = this.#engine.state;
     const isWork = (path: string): boolean =>
-      !outputs.has(path) && (tree.files.has(path) || disk.typeOf(path) === 'absent');
+      !outputs.explains(path) && (tree.files.has(path) || disk.typeOf(path) === 'absent');
     return {
       ...work,
       files: [...new Set([...work.files, ...uncommitted.files.filter(isWork)])].sort(),
@@ -107,7 +117,9 @@ export class Session {
     const before = this.#sawStart() ? this.#startSnapshot() : undefined;
     const now = all ? state.snapshot() : state.snapshotOf(files);
     return digestOf(
-      [...now].filter(([path, digest]) => before?.get(path) !== digest && !state.outputs.has(path)),
+      [...now].filter(
+        ([path, digest]) => before?.get(path) !== digest && !state.outputs.explains(path),
+      ),
     );
   }
 

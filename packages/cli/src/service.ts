@@ -56,7 +56,7 @@ export class RootService implements Service {
     const stateDir = stateDirOf(this.#root, env);
     const known = this.#engines.get(stateDir);
     if (known && !known.engine.store.wasDeleted()) return known;
-    void known?.engine.close();
+    void known?.engine.close().catch(() => {});
     const engine = new Engine(this.#root, stateDir, {
       adapters: [new NpmAdapter(), new PytestAdapter(), new CommandAdapter()],
       formatters: [new Prettier(), new PythonFormatter()],

@@ -57,7 +57,7 @@ export function launch(root: string, idleSeconds?: number): Promise<boolean> {
   const args = [
     `${import.meta.dirname}/launcher.cjs`,
     root,
-    ...(idleSeconds ? [String(idleSeconds)] : []),
+    ...(idleSeconds === undefined ? [] : [String(idleSeconds)]),
   ];
   // Requests bring their own variables, so the daemon keeps none of its first client's.
   const { SystemRoot, LOCALAPPDATA } = process.env;

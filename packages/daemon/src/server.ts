@@ -1,12 +1,15 @@
 import { statSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { socketOf } from './address.ts';
 import { claim } from './claim.ts';
 import { BUILD, type Question, type Status, type WorkAnswer } from './protocol.ts';
 
 export const IDLE_SECONDS = 30 * 60;
 const LOOK_AROUND_MS = 1000;
+/** After this, exiting ends the runners by force. */
+const CLOSE_LIMIT_MS = 15_000;
 
 export interface Service {
   /** `hangUp` fires if the client goes before the answer. */
@@ -41,7 +44,7 @@ export async function serveRoot(
 
   const stop = async (): Promise<never> => {
     held.release();
-    await service.close().catch(() => {});
+    await Promise.race([service.close().catch(() => {}), sleep(CLOSE_LIMIT_MS)]);
     process.exit(0);
   };
 

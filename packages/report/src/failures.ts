@@ -1,6 +1,10 @@
 import { digestOf, type Failure, type TaskResult } from '@affected/core';
 import { clip, count, groupBy, indent, listSome } from './text.ts';
 
+const POSITION = /(?<=\.[a-z]\w{0,9}):\d+(:\d+)?\b|\(\d+:\d+\)/gi;
+/** The output of a whole command says when it ran and for how long. */
+const TIME = /\b\d+(\.\d+)? ?m?s\b|\b\d\d:\d\d:\d\d\b/g;
+
 export interface TaskFailure extends Failure {
   task: TaskResult;
 }
@@ -17,7 +21,8 @@ export function labelOf({ file, module }: Pick<TaskResult, 'file' | 'module'>): 
 
 /** A failure is its file, test name and message. Positions move with every edit, so they are left out. */
 export function identityOf({ task, name, message }: TaskFailure): string {
-  return digestOf([labelOf(task), name, message.replace(/:\d+(:\d+)?\b/g, '')]);
+  const text = message.replace(POSITION, '');
+  return digestOf([labelOf(task), name, task.file === undefined ? text.replace(TIME, '') : text]);
 }
 
 /** One block of text for each cause, within `length` characters each. */

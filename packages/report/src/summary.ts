@@ -9,10 +9,15 @@ export interface Occasion {
   when: string;
   /** The files whose check reruns these failures. */
   files: readonly string[];
+  /** The failing tasks that have no earlier result. */
+  firstRuns: readonly string[];
 }
 
 /** What Claude reads: each cause once, and the way to the rest. */
-export function summarize(failures: readonly TaskFailure[], { when, files }: Occasion): string {
+export function summarize(
+  failures: readonly TaskFailure[],
+  { when, files, firstRuns }: Occasion,
+): string {
   const head = clip(
     `${count(failures.length, 'test')} ${failures.length === 1 ? 'fails' : 'fail'} ${when}`,
     300,
@@ -20,8 +25,13 @@ export function summarize(failures: readonly TaskFailure[], { when, files }: Occ
   const command = ['affected run', ...files.map(shellWord)].join(' ');
   const foot = `Rerun: ${command.length <= 300 ? command : 'affected run'}    Full output: affected log`;
 
+  const caveat =
+    firstRuns.length > 0
+      ? [clip(`No earlier result to compare with: ${listSome(firstRuns, 3)}`, 200)]
+      : [];
+
   const blocks = [head];
-  let room = SUMMARY_LIMIT - head.length - foot.length - 50;
+  let room = SUMMARY_LIMIT - [head, ...caveat, foot].join('\n\n').length - 50;
   let shown = 0;
   for (const cause of describeCauses(failures, CAUSE_LIMIT)) {
     room -= cause.text.length + 2;
@@ -30,7 +40,7 @@ export function summarize(failures: readonly TaskFailure[], { when, files }: Occ
     shown += cause.failures;
   }
   if (shown < failures.length) blocks.push(`… and ${failures.length - shown} more`);
-  return [...blocks, foot].join('\n\n');
+  return [...blocks, ...caveat, foot].join('\n\n');
 }
 
 export function afterChangesTo(files: readonly string[]): string {

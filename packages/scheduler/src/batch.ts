@@ -4,12 +4,13 @@ import {
   taskKey,
   unverified,
   type Ending,
+  type Input,
   type Task,
   type Usage,
 } from '@affected/core';
 import type { Mark } from '@affected/workspace';
 import { attemptsIn } from './evidence.ts';
-import type { Job, Outcome } from './job.ts';
+import type { Job, Outcome, Watcher } from './job.ts';
 import type { Plan } from './plan.ts';
 import { inScope, record, touchedInTree } from './recording.ts';
 import type { State } from './state.ts';
@@ -21,7 +22,7 @@ const UNRECORDED: Usage = {
   blind: 'did not run to its end',
 };
 
-type Finished = Exclude<Outcome, { kind: 'dropped' }>;
+type Finished = Extract<Outcome, { kind: 'ran' | 'disturbed' }>;
 
 /** Jobs that one runner works through in one go. */
 export class Batch {
@@ -36,6 +37,8 @@ export class Batch {
   readonly #finished = new Map<Job, Finished>();
   /** Once these have ended, the rest of the batch gives way to a newer plan. */
   #lastToRun: Set<Job> | undefined;
+  /** A runner can also hang while no task runs: before the first, between two, or in teardown. */
+  #lull: NodeJS.Timeout | undefined;
 
   constructor(state: State, jobs: readonly [Job, ...Job[]]) {
     this.#state = state;
@@ -50,8 +53,7 @@ export class Batch {
     const { suite, task } = this.#first.step;
     const context = this.#plan.project.contextOf(task.module);
     const jobs = [...this.jobs.values()];
-    // A runner can also hang before it starts any task.
-    const startUp = this.#limitTime(jobs);
+    this.#limitLull();
     let trouble = 'its runner did not report it';
     try {
       await suite.run(
@@ -59,22 +61,21 @@ export class Batch {
         context,
         {
           signal: this.#abort.signal,
-          started: (started) => {
-            clearTimeout(startUp);
-            this.#started(this.#jobOf(started));
+          started: (started) => this.#started(this.#jobOf(started)),
+          postponed: (postponed) => {
+            this.#stopClock(this.#jobOf(postponed));
+            this.#limitLull();
           },
-          postponed: (postponed) => this.#stopClock(this.#jobOf(postponed)),
           ended: (ended, ending, usage) => this.#ended(this.#jobOf(ended), ending, usage),
         },
       );
     } catch (error) {
       trouble = messageOf(error);
     }
-    clearTimeout(startUp);
     if (!this.#abort.signal.aborted) {
-      for (const job of jobs)
-        if (!this.#finished.has(job)) this.#ended(job, unverified(trouble), UNRECORDED);
+      for (const job of this.#unfinished()) this.#ended(job, unverified(trouble), UNRECORDED);
     }
+    clearTimeout(this.#lull);
     for (const { timer } of this.#running.values()) clearTimeout(timer);
     await this.#state.sweep(context.env);
     return this.#outcomes();
@@ -90,6 +91,22 @@ export class Batch {
     if ([...this.#running.keys()].some((job) => this.#isReached(job, touched))) this.cancel();
     this.#lastToRun ??= new Set(this.#running.keys());
     this.#stopIfDone();
+  }
+
+  /** Shows a watcher that joins late how its task ended, unless the inputs were touched since. */
+  catchUp(job: Job, watcher: Watcher): void {
+    const finished = this.#finished.get(job);
+    if (finished?.kind !== 'ran') return;
+    const { ending, footprint, durationMs } = finished.attempt;
+    const touched = [
+      ...footprint.facts.map(([input]) => input),
+      ...footprint.code.map(({ file }): Input => `file:${file}`),
+    ].flatMap((input) => this.#state.observer.touchedSince(input, this.#mark));
+    if (
+      touched.every((path) => footprint.outputs.includes(path)) &&
+      !this.#scopeWasTouched(finished.attempt)
+    )
+      watcher.preview(ending, durationMs);
   }
 
   cancelIfUnwatched(): void {
@@ -117,7 +134,17 @@ export class Batch {
     return job;
   }
 
+  #unfinished(): Job[] {
+    return [...this.jobs.values()].filter((job) => !this.#finished.has(job));
+  }
+
+  #limitLull(): void {
+    clearTimeout(this.#lull);
+    if (this.#running.size === 0) this.#lull = this.#limitTime(this.#unfinished());
+  }
+
   #started(job: Job): void {
+    clearTimeout(this.#lull);
     if (!this.#running.has(job))
       this.#running.set(job, { since: performance.now(), timer: this.#limitTime([job]) });
   }
@@ -150,7 +177,7 @@ export class Batch {
       usage,
       this.#mark,
     );
-    for (const path of footprint.outputs) this.#state.outputs.add(path);
+    this.#state.outputs.add(footprint.outputs);
     const attempt = { ending, footprint, durationMs };
     this.#finished.set(
       job,
@@ -161,6 +188,7 @@ export class Batch {
     if (touched.length === 0 && (ending.status === 'passed' || !this.#scopeWasTouched(attempt))) {
       for (const watcher of job.watchers) watcher.preview(ending, durationMs);
     }
+    this.#limitLull();
     this.#lastToRun?.delete(job);
     this.#stopIfDone();
   }

@@ -8,6 +8,7 @@ import {
   type Verdict,
 } from '@affected/core';
 import type { Outcome, Watcher } from './job.ts';
+import type { Outputs } from './outputs.ts';
 import { resultOf, type Plan, type Ran, type Step } from './plan.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -18,8 +19,9 @@ export interface Planning {
   plan(ran: ReadonlyMap<string, Ran>): Promise<Plan>;
   /** Whether nothing changed since the plan, as of the last sweep. */
   isCurrent(plan: Plan): boolean;
-  /** The files that tasks are known to write. */
-  outputs: Set<string>;
+  /** Whether anything but a task's output changed in the tree since the plan. */
+  wasEditedSince(plan: Plan): boolean;
+  outputs: Outputs;
 }
 
 /** Plans and runs, again if the tree changed meanwhile, until the verdict fits the disk. */
@@ -30,18 +32,18 @@ export class Check {
   /** The latest plan, once there is one. */
   plan: Plan | undefined;
   finished = false;
+  cancelled = false;
   readonly #planning: Planning;
   readonly #scheduler: Scheduler;
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #ran = new Map<string, Ran>();
   /** Results that cannot be cached, yet stand for this check, as running again would settle nothing. */
-  readonly #final = new Map<string, TaskResult>();
+  readonly #final = new Map<string, { plan: Plan; result: TaskResult }>();
   /** Per task and run, the inputs that were touched meanwhile. */
   readonly #runs = new Map<string, string[][]>();
   #results = new Map<string, TaskResult>();
   #withdraw = (): void => {};
   #replan = (): void => {};
-  #cancelled = false;
 
   constructor(planning: Planning, scheduler: Scheduler) {
     this.#planning = planning;
@@ -61,7 +63,7 @@ export class Check {
     const verdict = verdictOf(this.plan, [...this.#results.values()]);
     if (this.error !== undefined)
       return { ...verdict, status: 'unverified', notes: [messageOf(this.error)] };
-    const complete = this.finished && !this.#cancelled;
+    const complete = this.finished && !this.cancelled;
     return complete || verdict.status === 'failed' ? verdict : { ...verdict, status: 'pending' };
   }
 
@@ -83,14 +85,14 @@ export class Check {
   }
 
   cancel(): void {
-    this.#cancelled ||= !this.finished;
+    this.cancelled ||= !this.finished;
     this.#replan();
   }
 
   async #run(): Promise<void> {
-    while (!this.#cancelled) {
+    while (!this.cancelled) {
       const plan = await this.#planning.plan(this.#ran);
-      if (this.#cancelled) return;
+      if (this.cancelled) return;
       this.plan = plan;
       this.#results = new Map(plan.steps.map((step) => [step.key, this.#resultFor(step)]));
       const pending = plan.steps.filter(({ key }) => this.#results.get(key)?.status === 'pending');
@@ -102,14 +104,15 @@ export class Check {
 
   /** Resolves when all have run, or as soon as one needs a new plan. */
   #runSteps(plan: Plan, steps: Step[]): Promise<boolean> {
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       this.#replan = () => resolve(false);
       let remaining = steps.length;
       const watch = (step: Step): Watcher => ({
-        preview: (ending, durationMs) => this.#show(step, ending, durationMs),
+        preview: (ending, durationMs) => this.#show(step, resultOfRun(step, ending, durationMs)),
         settle: (outcome) => {
           remaining -= 1;
-          if (!this.#settle(plan, step, outcome)) resolve(false);
+          if (outcome.kind === 'crashed') reject(new Error(messageOf(outcome.error)));
+          else if (!this.#settle(plan, step, outcome)) resolve(false);
           else if (remaining === 0) resolve(true);
         },
       });
@@ -125,43 +128,49 @@ export class Check {
 
   /** Says whether the step has its result under this plan. */
   #settle(plan: Plan, step: Step, outcome: Outcome): boolean {
-    if (outcome.kind === 'dropped') return false;
+    if (!('attempt' in outcome)) return false;
     const { attempt } = outcome;
+    const result = resultOfRun(step, attempt.ending, attempt.durationMs);
     const touched = outcome.kind === 'disturbed' ? outcome.touched : [];
     const runs = [...(this.#runs.get(step.key) ?? []), touched];
     this.#runs.set(step.key, runs);
 
     if (outcome.kind === 'ran') {
-      this.#ran.set(step.key, {
-        attempt,
-        result: this.#show(step, attempt.ending, attempt.durationMs),
-      });
-      return outcome.generation === plan.project.generation;
+      this.#ran.set(step.key, { attempt, result });
+      // A run that an earlier plan started may have seen other bytes. The next plan compares them.
+      const isOurs = outcome.generation === plan.project.generation;
+      if (isOurs) this.#show(step, result);
+      return isOurs;
     }
     // Data that changes during every run is written by the task's own child processes.
     const { outputs } = this.#planning;
-    if (runs.length >= MAX_RUNS && runs.every((paths) => paths.length > 0)) {
-      for (const path of touched) if (plan.project.isData(path)) outputs.add(path);
-    }
-    if (touched.every((path) => outputs.has(path))) {
-      this.#final.set(step.key, this.#show(step, attempt.ending, attempt.durationMs));
-    }
+    const isOutput = (path: string): boolean =>
+      outputs.has(path) ||
+      (runs.length >= MAX_RUNS &&
+        plan.project.isData(path) &&
+        runs.every((paths) => paths.includes(path)));
+    outputs.add(touched.filter(isOutput));
+    if (touched.every(isOutput)) this.#final.set(step.key, { plan, result });
     return false;
   }
 
   #resultFor({ key, task, result }: Step): TaskResult {
+    const final = this.#final.get(key);
+    if (final && !this.#planning.wasEditedSince(final.plan)) return final.result;
     const runs = this.#runs.get(key) ?? [];
     const givenUp = result.status === 'pending' && runs.length >= MAX_RUNS;
     const cause = unverified(`${runs.flat().at(-1) ?? 'its inputs'} kept changing while it ran`);
-    return this.#final.get(key) ?? (givenUp ? resultOf(task, cause, result.reason) : result);
+    return givenUp ? resultOf(task, cause, result.reason) : result;
   }
 
-  #show(step: Step, ending: Ending, durationMs: number): TaskResult {
-    const result = { ...resultOf(step.task, ending, step.result.reason), durationMs };
+  #show(step: Step, result: TaskResult): void {
     this.#results.set(step.key, result);
     this.#events.emit('update');
-    return result;
   }
+}
+
+function resultOfRun({ task, result }: Step, ending: Ending, durationMs: number): TaskResult {
+  return { ...resultOf(task, ending, result.reason), durationMs };
 }
 
 export function verdictOf(plan: Plan | undefined, tasks: TaskResult[]): Verdict {

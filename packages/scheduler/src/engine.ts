@@ -1,23 +1,22 @@
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Snapshot, Store } from '@affected/cache';
+import type { Store } from '@affected/cache';
 import { resultsSchema } from '@affected/core/schemas';
 import {
   digestOf,
-  isOutside,
-  relativeTo,
   type Adapter,
   type Formatter,
   type TaskResult,
   type Verdict,
 } from '@affected/core';
-import { realPathOf, replaceIfUnchanged } from '@affected/workspace';
+import { replaceIfUnchanged } from '@affected/workspace';
 import pLimit from 'p-limit';
 import { Check, verdictOf } from './check.ts';
 import { Evidence } from './evidence.ts';
 import { Memos } from './memos.ts';
 import { Planner, type Plan, type Ran } from './plan.ts';
 import { Project } from './project.ts';
+import { touchedInTree } from './recording.ts';
 import type { Caller, Request } from './request.ts';
 import { Scheduler } from './scheduler.ts';
 import { State } from './state.ts';
@@ -60,6 +59,10 @@ export class Engine {
       {
         plan: (ran) => this.#plan(request, ran),
         isCurrent: (plan) => plan.project.generation === this.state.disk.generation,
+        wasEditedSince: (plan) =>
+          touchedInTree(this.state, plan, plan.mark).some(
+            (path) => !this.state.outputs.explains(path),
+          ),
         outputs: this.state.outputs,
       },
       this.#scheduler,
@@ -83,12 +86,6 @@ export class Engine {
     );
   }
 
-  /** The tree as it is on disk now. */
-  async snapshot({ env }: Caller): Promise<Snapshot> {
-    await this.state.sweep(env);
-    return this.state.snapshot();
-  }
-
   project(caller: Caller): Promise<Project> {
     return this.#oneAtATime(async () => (await this.#survey(caller)).project);
   }
@@ -103,11 +100,12 @@ export class Engine {
 
   /** Gives a file the project's layout, unless the signal has fired by then. Says whether the bytes changed. */
   async format(file: string, caller: Caller, signal?: AbortSignal): Promise<boolean> {
-    const absolute = realPathOf(join(this.root, file));
+    const absolute = join(this.root, file);
     const { view, context } = await this.project(caller);
     const formatter = this.#tools.formatters.find((candidate) => candidate.nameFor(file, view));
-    if (!formatter || !view.files.has(file) || isOutside(relativeTo(this.root, absolute)))
-      return false;
+    if (!formatter || !view.files.has(file)) return false;
+    // A link's target has its own name, under which it may be excluded.
+    if (!lstatSync(absolute, { throwIfNoEntry: false })?.isFile()) return false;
     const before = readFileSync(absolute);
     const text = before.toString();
     // Bytes that are not UTF-8 would not survive the round trip.
@@ -137,11 +135,11 @@ export class Engine {
 
   /** Keeps what went wrong in the latest check, for `affected log`. */
   #log(check: Check): void {
-    const { status, tasks } = check.verdict();
+    const { tasks } = check.verdict();
     const troubled = tasks.filter(
       (task) => task.status === 'failed' || task.status === 'unverified',
     );
-    if (status === 'pending' || (troubled.length === 0 && this.#logIsEmpty)) return;
+    if (check.cancelled || (troubled.length === 0 && this.#logIsEmpty)) return;
     this.#logIsEmpty = troubled.length === 0;
     this.store.write('logs', this.root, troubled);
   }

@@ -8,7 +8,9 @@ export type Outcome =
   /** It ran, but these inputs were touched meanwhile, so the ending proves nothing. */
   | { kind: 'disturbed'; attempt: Attempt; touched: string[] }
   /** It was cancelled or never started. */
-  | { kind: 'dropped' };
+  | { kind: 'dropped' }
+  /** Our own bookkeeping failed. */
+  | { kind: 'crashed'; error: unknown };
 
 export interface Watcher {
   /** An ending that will stand unless its runner corrects it before the batch is over. */

@@ -6,6 +6,7 @@ import {
   type Affected,
   type Difference,
   type Ending,
+  type Footprint,
   type Likelihood,
   type ModuleGraph,
   type Reach,
@@ -134,13 +135,19 @@ export class Planner {
     const { task, suite } = entry;
     const key = taskKey(task);
     const history = this.#state.records.historyOf(key);
-    const compared = attemptsIn(history).map(({ footprint }) =>
-      this.#evidence.differences(task, suite, footprint),
-    );
+    const compare = (footprint: Footprint): Difference[] =>
+      this.#evidence.differences(task, suite, footprint);
+    // Only a pass lets a task off: one that a change made fail stays selected while the change lasts.
     const stale =
-      compared.every((found) => found.length > 0) &&
-      compared.flat().filter((one) => this.#selects(one)).length > 0;
-    if (!this.#selection.all && !reach && !stale && !this.#ran.has(key)) return undefined;
+      history.passes.every((pass) => compare(pass).length > 0) &&
+      attemptsIn(history)
+        .flatMap(({ footprint }) => compare(footprint))
+        .filter((one) => this.#selects(one)).length > 0;
+    const failing =
+      this.#selection.failing &&
+      this.#state.records.reload(key).setback?.ending.status === 'failed';
+    if (!this.#selection.all && !reach && !stale && !failing && !this.#ran.has(key))
+      return undefined;
 
     const result = await this.#result(entry, key, reach);
     const file = task.file ?? '';

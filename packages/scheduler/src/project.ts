@@ -2,6 +2,7 @@ import {
   digestOf,
   folderOf,
   isInert,
+  isWithin,
   messageOf,
   ModuleGraph,
   standIn,
@@ -188,12 +189,16 @@ export class Project {
     };
     Object.keys(this.config.modules).forEach(named);
     this.modules = this.modules.map((module) => {
-      const added = (this.settingsOf(module).dependsOn ?? []).flatMap(named);
+      const { dependsOn = [], command } = this.settingsOf(module);
+      const added = dependsOn.flatMap(named);
+      // A command may well test the modules below its folder.
+      const below = command ? this.modules.filter(({ dir }) => isWithin(module.dir, dir)) : [];
       return {
         ...module,
         dependencies: [
           ...module.dependencies,
           ...added.map(({ name }) => ({ to: name, testOnly: false })),
+          ...below.map(({ name }) => ({ to: name, testOnly: true })),
         ],
       };
     });

@@ -11,6 +11,8 @@ export interface Selection {
   files: string[];
   /** Selects every task. */
   all?: boolean;
+  /** Selects each task whose latest run failed. */
+  failing?: boolean;
   /**
    * What else selects a task whose footprint no longer holds: anything, or files outside the tree
    * (ignored or installed) that were written after this time.

@@ -29,6 +29,7 @@ export class Scheduler {
     const joined = watched.map(([step, watcher]) => {
       const job = this.#jobFor(plan, step);
       job.watchers.add(watcher);
+      for (const batch of this.#batches.keys()) batch.catchUp(job, watcher);
       return [job, watcher] as const;
     });
     this.#dispatch();
@@ -53,7 +54,7 @@ export class Scheduler {
 
   #jobFor(plan: Plan, step: Step): Job {
     const lane = `${step.suite.id} ${this.#idOf(plan.project.contextOf(step.task.module))}`;
-    const id = `${lane} ${step.key}`;
+    const id = `${lane} ${step.key} ${plan.project.definitionOf(step.task)}`;
     const known = this.#jobs.get(id);
     if (known) return this.#queue.has(known) ? Object.assign(known, { plan, step }) : known;
     const job: Job = { id, lane, plan, step, watchers: new Set() };
@@ -94,7 +95,14 @@ export class Scheduler {
   }
 
   async #run(batch: Batch): Promise<void> {
-    const outcomes = await batch.run();
+    const outcomes = await batch
+      .run()
+      .catch(
+        (error: unknown) =>
+          new Map<Job, Outcome>(
+            [...batch.jobs.values()].map((job) => [job, { kind: 'crashed', error }]),
+          ),
+      );
     this.#batches.delete(batch);
     for (const [job, outcome] of outcomes) this.#settle(job, outcome);
     this.#dispatch();

@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { Records, Snapshots, Store, type Snapshot } from '@affected/cache';
 import type { Env, Input } from '@affected/core';
 import { Disk, Observer, Tree, type Mark } from '@affected/workspace';
+import pLimit from 'p-limit';
 import * as z from 'zod';
+import { Outputs } from './outputs.ts';
 
 /** Changes with anything that alters what a stored footprint means. */
 const CACHE_FORMAT = 'v1';
@@ -20,23 +22,25 @@ export class State {
   readonly disk: Disk;
   readonly tree: Tree;
   readonly observer: Observer;
-  /** Files that tasks were seen to write. They are nobody's edits. */
-  readonly outputs = new Set<string>();
+  readonly outputs: Outputs;
+  /** A sweep can wait for git, and must not then put an older tree in place of a newer. */
+  readonly #oneAtATime = pLimit(1);
   #savedHashCount = 0;
   #snapshot: { generation: number; files: Snapshot } | undefined;
 
   constructor(root: string, stateDir: string) {
     this.root = root;
     this.store = new Store(join(stateDir, CACHE_FORMAT));
-    this.records = new Records(this.store);
+    this.records = new Records(this.store, root);
     this.snapshots = new Snapshots(this.store);
     this.disk = new Disk(root, new Map(this.store.read('hashes', root, storedHashes)));
+    this.outputs = new Outputs(this.disk);
     this.tree = new Tree(this.disk, stateDir);
     this.observer = new Observer(this.disk, (stem) => this.tree.named(stem));
   }
 
   sweep(env: Env): Promise<void> {
-    return this.tree.sweep(env);
+    return this.#oneAtATime(() => this.tree.sweep(env));
   }
 
   /** The whole tree as of the last sweep. */

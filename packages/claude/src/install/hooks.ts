@@ -1,4 +1,4 @@
-import { WAIT_SECONDS } from '../waits.ts';
+import { SESSION_START_SECONDS, WAIT_SECONDS } from '../waits.ts';
 import { LAUNCHER } from './launcher.ts';
 
 export interface Handler {
@@ -15,7 +15,6 @@ export interface Hook {
   handler: Handler;
 }
 
-const SESSION_START_SECONDS = 30;
 // Claude Code kills a late hook in silence. Our client gives up 10 s after a wait and says so.
 const MARGIN_SECONDS = 25;
 

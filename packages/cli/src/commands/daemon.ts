@@ -19,7 +19,8 @@ export async function daemon(
   invocation: Invocation,
 ): Promise<Partial<Output>> {
   const root = rootOf(invocation);
-  const isCurrent = action === 'start' && (await statusOfDaemon(root))?.build === BUILD;
+  const isCurrent =
+    action === 'start' && idle === undefined && (await statusOfDaemon(root))?.build === BUILD;
   if (action !== 'status' && !isCurrent) await stopDaemon(root);
   if (action === 'start' && !isCurrent && !(await launch(root, idle))) {
     throw new UserError('the daemon cannot listen on its socket; commands work without it');
