@@ -34,8 +34,9 @@ export class Store {
   }
 
   remove(shelf: string, key: string): void {
+    const path = this.#pathOf(shelf, key);
     try {
-      rmSync(this.#pathOf(shelf, key));
+      if (existsSync(path)) rmSync(path);
     } catch {
       // Another worktree's daemon was first.
     }

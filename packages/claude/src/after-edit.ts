@@ -39,6 +39,7 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
       (pending.length > 0 && pending.every(isSlow))
     );
   }, timeLeftMs());
+  if (call.hangUp.aborted) return {};
 
   const verdict = check.verdict();
   return session.update((notes): HookAnswer => {

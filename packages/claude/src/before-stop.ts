@@ -24,6 +24,7 @@ export async function beforeStop({
   caller,
   event,
   begin,
+  hangUp,
   calledAtMs,
   timeLeftMs,
 }: HookCall): Promise<HookAnswer> {
@@ -34,6 +35,7 @@ export async function beforeStop({
     return { ...work, reuse: isUnchanged ? 'all' : 'passes' };
   });
   await check.until(() => false, timeLeftMs());
+  if (hangUp.aborted) return {};
 
   const verdict = check.verdict();
   const { records } = engine.state;

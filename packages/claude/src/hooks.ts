@@ -14,6 +14,8 @@ export interface HookCall {
   event: HookEvent;
   /** Starts a check that goes on after the answer, until the session's next one takes over. */
   begin: (selection: Request['selection']) => Check;
+  /** Fires if the hook is killed. Nothing may then count as told. */
+  hangUp: AbortSignal;
   calledAtMs: number;
   timeLeftMs: () => number;
 }
@@ -30,7 +32,7 @@ export class Hooks {
     this.#isResident = isResident;
   }
 
-  async answer(event: HookEvent, caller: Caller): Promise<HookAnswer> {
+  async answer(event: HookEvent, caller: Caller, hangUp: AbortSignal): Promise<HookAnswer> {
     const engine = this.#engine;
     const session = new Session(engine, event.session);
     // A payload typed by hand has no session in which anything could have been told.
@@ -54,6 +56,7 @@ export class Hooks {
       caller,
       event,
       begin,
+      hangUp,
       calledAtMs: Date.now(),
       timeLeftMs: () => Math.max(Math.round(deadline - performance.now()), 0),
     });

@@ -38,7 +38,7 @@ export class RootService implements Service {
       });
     }
     try {
-      return await this.#open(work.env).hooks.answer(work.event, caller);
+      return await this.#open(work.env).hooks.answer(work.event, caller, hangUp);
     } catch (error) {
       return { notice: `affected: not verified: ${messageOf(error)}` };
     }

@@ -35,7 +35,6 @@ export class Engine {
   readonly #scheduler: Scheduler;
   readonly #oneAtATime = pLimit(1);
   readonly #checks = new Set<Check>();
-  #logIsEmpty = false;
   #current: { key: string; project: Project; evidence: Evidence } | undefined;
 
   constructor(root: string, stateDir: string, tools: Tools) {
@@ -70,7 +69,7 @@ export class Engine {
     this.#checks.add(check);
     void check
       .until(() => check.verdict().status === 'failed', Infinity)
-      .then(() => this.#log(check));
+      .then(() => check.finished || this.#log(check));
     void check.done.then(() => {
       this.#checks.delete(check);
       this.#log(check);
@@ -139,9 +138,9 @@ export class Engine {
     const troubled = tasks.filter(
       (task) => task.status === 'failed' || task.status === 'unverified',
     );
-    if (check.cancelled || (troubled.length === 0 && this.#logIsEmpty)) return;
-    this.#logIsEmpty = troubled.length === 0;
-    this.store.write('logs', this.root, troubled);
+    if (check.cancelled) return;
+    if (troubled.length > 0) this.store.write('logs', this.root, troubled);
+    else this.store.remove('logs', this.root);
   }
 
   lastTrouble(): TaskResult[] {

@@ -35,8 +35,11 @@ export class Memos {
       const stored = store.read('memos', key, storedMemo);
       if (stored && schema.safeParse(stored.value).success) this.#answers.set(key, stored);
     }
+    const isKnown = (): boolean => this.#answers.has(key);
     return {
-      known: this.#answers.has(key),
+      get known() {
+        return isKnown();
+      },
       get: async (compute, setting = '') => {
         const known = this.#answers.get(key);
         if (

@@ -14,7 +14,7 @@ import {
   type Task,
   type TaskResult,
 } from '@affected/core';
-import { concerns, globMatcher, type Mark } from '@affected/workspace';
+import { concerns, CONFIG_FILE, globMatcher, type Mark } from '@affected/workspace';
 import pLimit from 'p-limit';
 import { attemptsIn, type Evidence } from './evidence.ts';
 import type { Project } from './project.ts';
@@ -105,6 +105,7 @@ export class Planner {
   }
 
   #modulesWithChangedInputs(): string[] {
+    if (this.#changed.has(CONFIG_FILE)) return this.#project.modules.map(({ dir }) => dir);
     const matchesChange = (pattern: string): boolean =>
       this.#selection.files.some(globMatcher(pattern));
     return this.#project.modules

@@ -6,7 +6,10 @@ export const CONFIG_FILE = 'affected.config.json';
 
 const moduleSettings = z.strictObject({
   command: z
-    .array(z.string())
+    .array(z.string(), {
+      error: ({ code }) =>
+        code === 'invalid_type' ? 'Give a list, such as ["npm", "test"]' : undefined,
+    })
     .min(1)
     .describe("A program and its arguments, run in the module's folder in place of its tests.")
     .optional(),
