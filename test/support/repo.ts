@@ -25,6 +25,8 @@ export function scratch(): string {
 /** A temporary project, driven through the built command as a user or Claude Code would. */
 export class Repo {
   readonly root: string;
+  /** The copy of the command that is driven. */
+  bin = affectedBin;
   session = crypto.randomUUID();
 
   /** A committed repository with the runner and its workspace packages linked into node_modules. */
@@ -97,7 +99,7 @@ export class Repo {
 
   /** The running command; await it for its exit code and output. */
   affected(args: string[], { env, cwd = this.root, input = '' }: CallOptions = {}) {
-    return execa(process.execPath, [affectedBin, ...args], {
+    return execa(process.execPath, [this.bin, ...args], {
       cwd,
       input,
       env: terminalEnv(env),
