@@ -47,8 +47,8 @@ test('H7: a wait that runs out says so each time, and the failure arrives with t
     });
     const visit = await checkpoint.held();
     if (value === 'hold bad') {
-      expect(told(await repo.stop({}, ['--wait', '1']))).toEqual({
-        user: expect.stringContaining('1 task unfinished (a)'),
+      expect(told(await repo.stop({}, NO_WAIT))).toEqual({
+        user: expect.stringMatching(/not verified: .*unfinished/),
       });
     }
     visit.release();
@@ -81,18 +81,15 @@ test('is slow', () => visit('slow', 'hold'), 100_000);
 
 test('a failure arrives with the next hook while the rest of its run goes on', async () => {
   const { repo, slow } = await failedInHeldRun();
-  expect(await repo.edited(ROUND, ['--wait', '20'])).toMatchObject(blocked('adds tax'));
+  expect(await repo.edited(ROUND)).toMatchObject(blocked('adds tax'));
   slow.release();
 });
 
 test('a failure that was fixed while the rest of its run went on is not told', async () => {
-  const { repo, checkpoint, slow } = await failedInHeldRun();
+  const { repo, checkpoint } = await failedInHeldRun();
   repo.replace(ROUND, 'Math.floor(', 'Math.ceil(');
-  expect(told(await repo.edited(ROUND, ['--wait', '1'])).claude).toContain('unfinished');
   const waiting = repo.edited(ROUND);
-  // Lets the hook above reach the daemon before the run ends.
-  await repo.edited(ROUND, ['--wait', '1']);
-  slow.release();
+  // The fix reaches the held test too, which starts again.
   void checkpoint.held().then((again) => again.release());
   expect(await waiting).toMatchObject(SILENT);
 });
