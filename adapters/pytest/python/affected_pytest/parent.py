@@ -175,8 +175,8 @@ class Parent:
                 os.kill(pid, signal.SIGINT)
                 status = os.waitpid(pid, 0)[1]
                 break
-            ready = select.select([alive, self._channel], [], [], 0.2)[0]
-            if self._channel in ready and not self._channel.fill():
+            ready = select.select([alive, self._channel.descriptor], [], [], 0.2)[0]
+            if self._channel.descriptor in ready and not self._channel.fill():
                 os.kill(pid, signal.SIGINT)
                 select.select([alive], [], [], _TEARDOWN_SECONDS)
                 self._end_group()

@@ -177,7 +177,8 @@ def _speaks_for_itself(item: pytest.Item, error: BaseException) -> bool:
 
 
 def _file_of(item: pytest.Item) -> str:
-    return str((item.getparent(pytest.File) or item).path)
+    files = (node for node in reversed(item.listchain()) if isinstance(node, pytest.File))
+    return str(next(files, item).path)
 
 
 def _name_in(nodeid: str) -> str:
