@@ -125,11 +125,10 @@ test('a new version takes the place of the running daemon', async () => {
   const copy = scratch();
   cpSync(join(checkout, 'package.json'), join(copy, 'package.json'));
   symlinkSync(join(checkout, 'node_modules'), join(copy, 'node_modules'));
-  for (const name of readdirSync(dirname(repo.bin))) {
-    writeFileSync(
-      join(copy, name),
-      readFileSync(join(dirname(repo.bin), name), 'utf8').replaceAll(old.build, 'newer'),
-    );
+  cpSync(dirname(repo.bin), copy, { recursive: true });
+  for (const name of readdirSync(copy).filter((file) => /\.c?js$/.test(file))) {
+    const script = join(copy, name);
+    writeFileSync(script, readFileSync(script, 'utf8').replaceAll(old.build, 'newer'));
   }
   repo.bin = join(copy, 'affected.cjs');
   expect(await setValue(repo, 'a', 'bad')).toMatchObject(blocked('bad'));
