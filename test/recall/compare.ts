@@ -24,7 +24,7 @@ export function compare(
   verdict: Verdict | undefined,
   plain: SuiteAnswer,
   ignored: ReadonlySet<string>,
-  { moduleOf }: Pick<Ecosystem, 'moduleOf'>,
+  { moduleOf, excludesOnlyEmptyFiles }: Pick<Ecosystem, 'moduleOf' | 'excludesOnlyEmptyFiles'>,
 ): Comparison {
   const tasks = verdict?.tasks ?? [];
   const nothingVerified =
@@ -39,8 +39,9 @@ export function compare(
     const statuses = tasks
       .filter((task) => covers(task, file) && (task.file === undefined || !ignored.has(task.file)))
       .map((task) => task.status);
+    const leftOut = statuses.includes('excluded') && !excludesOnlyEmptyFiles;
     if (statuses.includes('failed')) result.caught.push(file);
-    else if (nothingVerified || statuses.includes('unverified') || statuses.includes('excluded'))
+    else if (nothingVerified || statuses.includes('unverified') || leftOut)
       result.unverified.push(file);
     else result.missed.push(file);
   }

@@ -27,9 +27,12 @@ export interface Ecosystem {
   /** Which tracked files may take a fault. Tests and configuration take none. */
   roleOf(file: string): 'source' | 'data' | undefined;
   mutationsOf(file: string, source: string): SourceMutations;
-  runPlainSuite(limitMs: number): Promise<SuiteAnswer>;
+  /** `baseline` is the answer with no fault, once there is one. */
+  runPlainSuite(limitMs: number, baseline?: SuiteAnswer): Promise<SuiteAnswer>;
   /** The name in `affected run --json` of the module that owns a test file. */
   moduleOf(testFile: string): string | undefined;
+  /** Whether `excluded` claims that a file holds no tests, so that a failure there is a miss. */
+  excludesOnlyEmptyFiles?: boolean;
 }
 
 export interface EcosystemDefinition {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Ecosystem, Mutation } from './ecosystem.ts';
-import { digest } from './repository.ts';
+import { seededRandom } from './seeded-random.ts';
 
 export const FAULT_KINDS = ['body', 'value', 'data', 'deleted'] as const;
 export type FaultKind = (typeof FAULT_KINDS)[number];
@@ -24,8 +24,7 @@ export function* seededFaults(
   ecosystem: Ecosystem,
   seed: number,
 ): Generator<Fault, void> {
-  let draws = 0;
-  const random = (limit: number): number => parseInt(digest(`${seed}:${draws++}`), 16) % limit;
+  const random = seededRandom(seed);
   const sources = files.filter((file) => ecosystem.roleOf(file) === 'source');
   const data = files.filter((file) => ecosystem.roleOf(file) === 'data');
   const pools = {
@@ -79,7 +78,7 @@ function dataMutations(file: string, source: string): Mutation[] {
   }));
 }
 
-function applyMutation(
+export function applyMutation(
   kind: FaultKind,
   file: string,
   source: string,

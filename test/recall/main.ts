@@ -1,6 +1,4 @@
 // `npm run recall -- PATH`: plants seeded faults and compares our verdicts with the plain suite's.
-import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { AffectedClient } from '../support/affected-client.ts';
 import { integerFrom, positiveNumber } from '../support/flags.ts';
@@ -11,11 +9,12 @@ import { seededFaults } from './faults.ts';
 import { vitest } from './js/vitest.ts';
 import { KeptAnswers } from './kept-answers.ts';
 import { restoreAfterKill, withFault } from './plant.ts';
+import { pytest } from './python/pytest.ts';
 import { formatSummary, formatTrial, seconds, type FaultTrial } from './report.ts';
-import { revisionOf, trackedFiles } from './repository.ts';
+import { existingFolder, revisionOf, trackedFiles } from './repository.ts';
 import { runTrial, type Rig } from './trial.ts';
 
-const ECOSYSTEMS: Record<string, EcosystemDefinition> = { vitest };
+const ECOSYSTEMS: Record<string, EcosystemDefinition> = { vitest, pytest };
 const DEFAULT_FAULTS = 100;
 const BASELINE_LIMIT_MS = 60 * 60_000;
 
@@ -55,7 +54,11 @@ const program: Command = new Command('npm run recall --')
     'time limit for each run with a fault (default: 3 clean runs plus 20 s)',
     positiveNumber,
   )
-  .addOption(new Option('--ecosystem <name>', 'default: detected').choices(Object.keys(ECOSYSTEMS)))
+  .addOption(
+    new Option('--ecosystem <name>', 'default: detected, or vitest with no path').choices(
+      Object.keys(ECOSYSTEMS),
+    ),
+  )
   .option('--no-daemon', 'run affected in process')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 3));
 
@@ -127,12 +130,4 @@ async function recall(path: string | undefined, flags: Flags): Promise<boolean> 
   console.log(`\n${formatSummary(trials, baseline, ecosystem)}`);
   if (disagrees(clean)) console.log('The first full run, with no fault, also had false alarms.');
   return ![clean, ...trials].some(disagrees);
-}
-
-function existingFolder(path: string): string {
-  // npm runs scripts in the checkout, and keeps the user's own folder in INIT_CWD.
-  const folder = resolve(process.env.INIT_CWD ?? '.', path);
-  if (!existsSync(resolve(folder, '.git')))
-    throw new Error(`${folder} is not the root of a git repository.`);
-  return realpathSync(folder);
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expectExit, runTimed } from '../support/timed-command.ts';
 import { checkout } from '../support/tools.ts';
 
@@ -32,4 +32,12 @@ async function git(root: string, args: string[]): Promise<string> {
     env: { GIT_OPTIONAL_LOCKS: '0' },
   });
   return expectExit(outcome, 0, `git ${args[0]} in ${root}`).stdout;
+}
+
+export function existingFolder(path: string): string {
+  // npm runs scripts in the checkout, and keeps the user's own folder in INIT_CWD.
+  const folder = resolve(process.env.INIT_CWD ?? '.', path);
+  if (!existsSync(resolve(folder, '.git')))
+    throw new Error(`${folder} is not the root of a git repository.`);
+  return realpathSync(folder);
 }

@@ -40,12 +40,14 @@ export async function runTrial(rig: Rig, fault: Fault | 'clean'): Promise<Trial>
   const kept = answers.get(fault);
   // A run cut short by a lower limit might finish under this one.
   const usable = kept !== undefined && (kept.trouble !== 'timed out' || kept.wallMs >= limitMs);
-  const plain = usable ? kept : answers.keep(fault, await ecosystem.runPlainSuite(limitMs));
+  const plain = usable
+    ? kept
+    : answers.keep(fault, await ecosystem.runPlainSuite(limitMs, rig.baseline));
   const oldFailures = failuresOf(rig.baseline);
   let comparison = compare(verdict, plain, new Set(oldFailures), ecosystem);
   let flaky: string[] = [];
   if (disagrees(comparison)) {
-    const again = await ecosystem.runPlainSuite(limitMs);
+    const again = await ecosystem.runPlainSuite(limitMs, rig.baseline);
     const [first, second] = [failuresOf(plain), failuresOf(again)];
     flaky = [...first, ...second].filter((file) => first.includes(file) !== second.includes(file));
     comparison = compare(verdict, plain, new Set([...oldFailures, ...flaky]), ecosystem);
