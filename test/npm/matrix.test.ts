@@ -116,6 +116,24 @@ describe.each(VERSIONS)('%s', (runner) => {
     },
   );
 
+  test('a file in two projects counts what it entered in either', async () => {
+    const projects = ['node', 'happy-dom'].map((name) => ({ test: { name, environment: name } }));
+    const repo = Repo.create(
+      workspace({
+        ...libAndApp(),
+        'vitest.config.ts': config({ projects }),
+        [APP_TEST]: testFile(
+          `import { double } from 'lib';`,
+          'if (globalThis.document) expect(double(2)).toBe(4);',
+        ),
+      }),
+      runner,
+    );
+    await repo.teach();
+    repo.replace(LIB, 'n * 2', 'n * 20');
+    expect(await repo.run()).toMatchObject({ ran: [APP_TEST], failed: [APP_TEST] });
+  });
+
   test('runs a global set-up afresh each time, and tears it down', async () => {
     const repo = Repo.create(
       single({
