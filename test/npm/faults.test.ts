@@ -92,7 +92,7 @@ describe.each(['an empty', 'a warm'])('with %s cache', (cache) => {
       ['packages/tools/factor.ts', '2', '5'],
       ['vitest.config.ts', 'FACTOR: factor', 'FACTOR: 7'],
     ] as const) {
-      const env = isWarm ? {} : { AFFECTED_CACHE_DIR: scratch() };
+      const env: Record<string, string> = isWarm ? {} : { AFFECTED_CACHE_DIR: scratch() };
       repo.replace(file, before, after);
       expect(
         (await repo.run([file, ...(isWarm ? [] : ['--no-daemon'])], { env })).failed,

@@ -130,6 +130,33 @@ test('an import that a package refused runs again when its manifest or entry cha
   expect(await repo.edited('packages/lib/next.ts')).toMatchObject({ exitCode: 0, stderr: '' });
 });
 
+test('what a global set-up writes for its tests is output, and what it reads is input', async () => {
+  const repo = Repo.create(
+    single({
+      '.gitignore': 'node_modules\ngenerated.ts\nseed.txt\n',
+      'vitest.config.ts': config({ globalSetup: './global.ts' }),
+      'global.ts': `import fs from 'node:fs';
+        export default () => fs.writeFileSync('generated.ts', 'export default ' + fs.readFileSync('seed.txt'));`,
+      'seed.txt': '1',
+      'a.test.ts': testFile(`import seed from './generated';`, 'expect(seed).toBe(1);'),
+    }),
+  );
+  await repo.teach();
+  expect((await repo.run(['--all'])).ran).toEqual([]);
+  repo.write({ 'seed.txt': '2' });
+  expect((await repo.run()).failed).toEqual(['a.test.ts']);
+});
+
+test('a new test file is found, and a deleted one forgotten', async () => {
+  const repo = Repo.create(workspace(libAndApp()));
+  await repo.teach();
+  repo.remove(LIB_TEST);
+  repo.write({ 'packages/app/deep/new.test.ts': testFile('', 'expect(1).toBe(2);') });
+  const { tasks, ran } = await repo.run(['--all']);
+  expect(ran).toEqual(['packages/app/deep/new.test.ts']);
+  expect(tasks).toHaveLength(2);
+});
+
 test('an outside service makes a footprint blind; own servers, temporary files and outputs do not', async () => {
   const server = createServer((_, response) => response.end('ok')).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());

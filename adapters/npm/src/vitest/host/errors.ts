@@ -40,16 +40,7 @@ export function describeError(thrown: unknown, root: string): { message: string;
     (value) => typeof value === 'string' && headline.includes(value.replace(/^"|"$/g, '')),
   );
   const cause =
-    error.cause === undefined || error.cause === thrown
-      ? undefined
-      : describeError(
-          {
-            ...(Object(error.cause) as TestError),
-            message: error.cause?.message,
-            cause: undefined,
-          },
-          root,
-        );
+    error.cause === undefined ? undefined : describeError(withoutCause(error.cause), root);
   const frames = clean(error.stack)
     .split('\n')
     .filter((line) => FRAME.test(line) && !isInstalled(line));
@@ -109,6 +100,13 @@ export function failureOf(name: string, error: unknown, testFile: string, root: 
     line: frames.find(({ file }) => file === testFile)?.line,
     frame: place && method ? `${method} (${place})` : place,
   };
+}
+
+/** Causes can form a loop, so only the first is told. An Error's own fields do not spread. */
+function withoutCause(thrown: unknown): unknown {
+  if (typeof thrown !== 'object' || thrown === null) return thrown;
+  const { name, message, stack, diff } = thrown as TestError;
+  return { name, message, stack, diff };
 }
 
 function changedLines(diff: string): string {

@@ -22,6 +22,11 @@ interface SuiteMeta {
   transformMode?: string;
 }
 
+interface Search {
+  found: TestSpecification[];
+  inputs: Set<Input>;
+}
+
 /** One warm Vitest. It trusts no watcher: each request starts with a sweep of what it has read. */
 export class Host {
   readonly #root: string;
@@ -31,7 +36,7 @@ export class Host {
   readonly #compilers = new Map<string, Compiler>();
   readonly #configInputs = new Map<TestProject, Input[]>();
   readonly #spares: SpareWorkers | undefined;
-  #specifications: Promise<TestSpecification[]> | undefined;
+  #search: Promise<Search> | undefined;
   #epoch: string | undefined;
   #run: TestRun | undefined;
   #mustForgetAll = false;
@@ -43,10 +48,11 @@ export class Host {
     const reporter = {};
     const host = new Host(request.root, await openVitest(request, reporter), toolchain, reporter);
     const { vitest } = host.#opened;
-    toolchain.phase = 'listing';
+    toolchain.isConfiguring = false;
     // `init` is its name before Vitest 4.1.
-    await ('standalone' in vitest ? vitest.standalone() : (vitest as Opened['vitest']).init());
-    toolchain.phase = 'serving';
+    await toolchain.listing(() =>
+      'standalone' in vitest ? vitest.standalone() : (vitest as Opened['vitest']).init(),
+    );
     // Native code read the config, so a change while it loaded shows only in the files' times.
     host.#isTorn = [...host.#configInputs.values()]
       .flat()
@@ -95,13 +101,14 @@ export class Host {
   }
 
   async list(): Promise<Listed> {
-    const { shared, surveyed, listed } = this.#toolchain;
-    const value = describeTests(this.#opened, await this.#glob(), this.#root);
-    return { value, inputs: [...new Set([...shared, ...surveyed, ...listed])] };
+    const { shared, surveyed } = this.#toolchain;
+    const { found, inputs } = await this.#glob();
+    const value = describeTests(this.#opened, found, this.#root);
+    return { value, inputs: [...new Set([...shared, ...surveyed, ...inputs])] };
   }
 
   async warm(): Promise<void> {
-    await (this.#specifications ?? this.#glob());
+    await (this.#search ?? this.#glob());
   }
 
   async shape(file: string, variant: string): Promise<Shape | undefined> {
@@ -199,29 +206,25 @@ export class Host {
   #forgetAll(): void {
     this.#mustForgetAll = this.#run !== undefined;
     for (const compiler of this.#compilers.values()) compiler.forgetAll(!this.#mustForgetAll);
-    this.#specifications = undefined;
+    this.#search = undefined;
   }
 
-  #glob(): Promise<TestSpecification[]> {
+  #glob(): Promise<Search> {
     const { vitest, filters } = this.#opened;
-    this.#toolchain.listed.clear();
-    this.#toolchain.phase = 'listing';
     vitest.clearSpecificationsCache();
     for (const project of vitest.projects)
       Object.assign(project, { testFilesList: null, typecheckFilesList: null });
-    this.#specifications = vitest
-      .globTestSpecifications(filters)
-      .finally(() => (this.#toolchain.phase = 'serving'));
-    return this.#specifications;
+    this.#search = this.#toolchain.listing(() => vitest.globTestSpecifications(filters));
+    return this.#search;
   }
 
   async #specificationsFor(files: string[]): Promise<TestSpecification[]> {
     const positions = new Map(files.map((file, position) => [join(this.#root, file), position]));
     const among = (all: TestSpecification[]): TestSpecification[] =>
       all.filter((one) => isRunnable(one) && positions.has(one.moduleId));
-    let found = among((await this.#specifications) ?? []);
+    let found = among((await this.#search)?.found ?? []);
     if (new Set(found.map(({ moduleId }) => moduleId)).size < files.length)
-      found = among(await this.#glob());
+      found = among((await this.#glob()).found);
     return found.sort(
       (a, b) => (positions.get(a.moduleId) ?? 0) - (positions.get(b.moduleId) ?? 0),
     );

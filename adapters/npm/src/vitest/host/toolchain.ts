@@ -1,5 +1,6 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { basename } from 'node:path';
-import { isOutside, splitInput, type Input } from '@affected/core';
+import { isOutside, relativeTo, splitInput, type Input } from '@affected/core';
 import { Disk } from '@affected/workspace/disk';
 import { startRecording, type Access } from '../../recorder/index.ts';
 import { wrap } from '../../recorder/access.ts';
@@ -19,16 +20,15 @@ const ALWAYS: Input[] = [
   'VITE*',
 ].map((name): Input => `env:${name}`);
 
-export type Phase = 'configuring' | 'listing' | 'serving';
-
 /** What the Vitest process itself has used: its config, what that imports and reads, and its plugins. */
 export class Toolchain {
-  phase: Phase = 'configuring';
+  isConfiguring = true;
   /** Inputs of every test that runs in this process. */
   readonly shared = new Set<Input>(ALWAYS);
   /** What Vitest or a crawling plugin looked at while configuring. It shapes only the list of tests and virtual modules. */
   readonly surveyed = new Set<Input>();
-  readonly listed = new Set<Input>();
+  /** What a global set-up or a plugin wrote. */
+  readonly outputs = new Set<string>();
   blind: string | undefined;
   /** Set while a global set-up may be running, whose libraries start services on the user's behalf. */
   distrustsLibraries = false;
@@ -37,6 +37,8 @@ export class Toolchain {
   /** Knows every path whose change calls for a new process. */
   readonly disk: Disk;
   readonly unrecorded: <T>(work: () => T) => T;
+  readonly #listed = new AsyncLocalStorage<Set<Input>>();
+  #listings = 0;
 
   constructor(root: string) {
     this.unrecorded = startRecording((access) => this.#note(access)).unrecorded;
@@ -51,6 +53,19 @@ export class Toolchain {
     return disk;
   }
 
+  /** Keeps what a search for test files reads apart from what a run reads at the same time. */
+  async listing<T>(search: () => Promise<T>): Promise<{ found: T; inputs: Set<Input> }> {
+    const inputs = new Set<Input>();
+    this.#listings += 1;
+    try {
+      return { found: await this.#listed.run(inputs, search), inputs };
+    } finally {
+      this.#listings -= 1;
+      // While it is on, it slows every promise.
+      if (this.#listings === 0) this.#listed.disable();
+    }
+  }
+
   get isStale(): boolean {
     return this.disk.sweep().length > 0;
   }
@@ -61,8 +76,10 @@ export class Toolchain {
   }
 
   #note(access: Access): void {
-    if (access.kind === 'write') return;
-    if (access.kind === 'env') {
+    if (access.kind === 'write') {
+      const path = relativeTo(this.disk.root, access.path);
+      if (!isOutside(path) && !isInstalled(path)) this.outputs.add(path);
+    } else if (access.kind === 'env') {
       if (!this.shared.has(`env:${access.name}`) && callers() !== 'runner')
         this.shared.add(`env:${access.name}`);
     } else if (access.kind === 'blind') {
@@ -78,18 +95,19 @@ export class Toolchain {
   }
 
   #noteRead(input: Input, access: Access & { path: string }): void {
-    if (this.phase === 'listing') {
-      this.listed.add(input);
+    const listed = this.#listed.getStore();
+    if (listed) {
+      listed.add(input);
       return;
     }
-    if (this.shared.has(input) || (this.phase === 'serving' && this.claim(input))) return;
+    if (this.shared.has(input) || (!this.isConfiguring && this.claim(input))) return;
     const isEnvFile = basename(access.path).startsWith('.env');
-    const isCrawl = access.kind === 'dir' && !access.sync && this.phase === 'configuring';
+    const isCrawl = access.kind === 'dir' && !access.sync && this.isConfiguring;
     const by = callers();
     const isProjects = !isOutside(splitInput(input)[1]);
     if (isEnvFile || (by !== 'runner' && !isCrawl && (isProjects || by === 'project')))
       this.add(this.shared, input);
-    else if (this.phase === 'configuring' && isProjects) this.add(this.surveyed, input);
+    else if (this.isConfiguring && isProjects) this.add(this.surveyed, input);
   }
 }
 

@@ -28,7 +28,12 @@ export interface Source {
 export async function usageOf(sources: readonly Source[], toolchain: Toolchain): Promise<Recorded> {
   const { root } = toolchain.disk;
   const inputs = new Set<Input>(toolchain.shared);
-  const usage: Usage = { inputs: [], code: [], outputs: [], blind: toolchain.blind };
+  const usage: Usage = {
+    inputs: [],
+    code: [],
+    outputs: [...toolchain.outputs],
+    blind: toolchain.blind,
+  };
   const spawned: string[] = [];
   const add = (more: Iterable<Input>): void => {
     for (const input of more) inputs.add(input);
