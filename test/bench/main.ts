@@ -3,31 +3,40 @@ import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { integerFrom } from '../support/flags.ts';
+import { existingFolder } from '../recall/repository.ts';
+import { integerFrom, positiveNumber } from '../support/flags.ts';
 import { scratchFolder } from '../support/on-exit.ts';
 import { Bench, type Settings } from './bench.ts';
 import { formatSection, isMet, type Section } from './report.ts';
+import { repositorySections, REUSABLE, type RepositorySettings } from './repository/sections.ts';
 import { coldHook } from './scenarios/cold-hook.ts';
 import { daemonMemory } from './scenarios/daemon-memory.ts';
 import { edit } from './scenarios/edit.ts';
 import { firstRun } from './scenarios/first-run.ts';
 import { unchanged } from './scenarios/unchanged.ts';
-import type { SuiteDefinition } from './suite.ts';
+import type { Suite, SuiteDefinition } from './suite.ts';
+import { pytest } from './suites/pytest.ts';
 import { vitest } from './suites/vitest.ts';
 
-const SUITES = { vitest } satisfies Record<string, SuiteDefinition>;
+const SUITES = { vitest, pytest } satisfies Record<string, SuiteDefinition>;
 
 // In running order: memory is read from the daemon that did the work, before `cold` stops it.
-const SCENARIOS: Record<string, (bench: Bench) => Promise<Section>> = {
+const SCENARIOS: Record<string, (bench: Bench) => Promise<Section | undefined>> = {
   first: firstRun,
   leaf: (bench) => edit(bench, 'leaf'),
   shared: (bench) => edit(bench, 'shared'),
+  outside: (bench) => edit(bench, 'outside'),
   unchanged,
   memory: daemonMemory,
   cold: coldHook,
 };
 
-interface Flags extends Settings {
+interface Workspace {
+  description: string;
+  sections: AsyncIterable<Section>;
+}
+
+interface Flags extends Settings, RepositorySettings {
   suite: keyof typeof SUITES;
   scenarios: string[];
   packages: number;
@@ -39,6 +48,14 @@ interface Flags extends Settings {
 
 const program: Command = new Command('npm run bench --')
   .description('Times affected beside its peers. Exits 1 if any tool gives a wrong verdict.')
+  .argument(
+    '[path]',
+    'the root of a git repository with pytest and pytest-testmon installed (default: a generated workspace)',
+  )
+  .option('--samples <count>', 'samples of each edit', integerFrom(1), 3)
+  .option('--full-samples <count>', 'samples of the first full run', integerFrom(1), 1)
+  .option('--json <file>', 'also write every sample to this file')
+  .optionsGroup('For a generated workspace:')
   .addOption(
     new Option('--suite <name>', 'the ecosystem').choices(Object.keys(SUITES)).default('vitest'),
   )
@@ -50,58 +67,104 @@ const program: Command = new Command('npm run bench --')
   .option('--layout <name>', 'vitest: "projects" (a root config, the default) or "packages" (none)')
   .option('--packages <count>', 'packages in the workspace', integerFrom(2), 20)
   .option('--tests <count>', 'test files in each package', integerFrom(1), 10)
-  .option('--samples <count>', 'samples of each edit', integerFrom(1), 3)
-  .option('--full-samples <count>', 'samples of the first full run', integerFrom(1), 1)
   .option('--hook-samples <count>', 'samples with nothing changed', integerFrom(1), 40)
   .addOption(
     new Option('--edits <kind>', 'whether the edit fails tests')
       .choices(['breaking', 'harmless'])
       .default('breaking'),
   )
-  .option('--peers <names...>', 'only these peers, by first word (vitest, nx, turbo)')
+  .option('--peers <names...>', 'only these peers, by first word (vitest, nx, turbo, pytest)')
   .option('--no-peers', 'measure affected alone')
-  .option('--json <file>', 'also write every sample to this file');
+  .optionsGroup('With a path:')
+  .option('--seed <number>', 'which edits', integerFrom(0), 1)
+  .option(
+    '--outside-samples <count>',
+    'edits outside functions (default: as --samples)',
+    integerFrom(0),
+  )
+  .option(
+    '--sample-seconds <count>',
+    'stop a sample after this long, and count it as that',
+    positiveNumber,
+    300,
+  )
+  .addOption(
+    new Option(
+      '--reuse [tools...]',
+      'start from what an earlier run on this commit taught them (both, if none is named)',
+    ).choices(REUSABLE),
+  );
 const flags = program.parse().opts<Flags>();
 
-const { layouts, define } = SUITES[flags.suite];
-const layout = flags.layout ?? layouts[0];
-if (!layouts.includes(layout)) program.error(`error: the layouts are ${layouts.join(', ')}`);
-const suite = define({ packages: flags.packages, testsPerPackage: flags.tests, layout });
-if (flags.peers !== undefined) {
-  suite.peers = (flags.peers || []).map(
-    (word) =>
-      suite.peers.find(({ name }) => name.split(' ')[0] === word) ??
-      program.error(`error: no peer is called ${word}`),
-  );
-}
-
+const [path] = program.args;
 const machine = `${availableParallelism()} cores (${cpus()[0]?.model}), ${process.platform}, Node ${process.version}`;
-console.log(`${suite.description}\n${machine}`);
+const sections: Section[] = [];
+const workspace = path === undefined ? generatedWorkspace() : preparedRepository(path);
+console.log(`${workspace.description}\n${machine}`);
 console.log(
   'Times are medians. Peak memory is the summed RSS of a process tree, daemons included.',
 );
-
-const root = scratchFolder('bench');
-await suite.create(root);
-const bench = new Bench(suite, flags, root);
-const sections: Section[] = [];
-for (const [name, scenario] of Object.entries(SCENARIOS)) {
-  if (!flags.scenarios.includes(name)) continue;
-  const section = await scenario(bench);
-  console.log(formatSection(section));
-  sections.push(section);
+try {
+  for await (const section of workspace.sections) {
+    console.log(formatSection(section));
+    sections.push(section);
+  }
+} catch (error) {
+  fail(error);
 }
 
 const targets = sections.flatMap((section) => section.targets);
 console.log(
-  `\n${targets.filter(isMet).length} of ${targets.length} targets met. Every verdict was as expected.`,
+  `\n${targets.filter(isMet).length} of ${targets.length} targets met.${path === undefined ? ' Every verdict was as expected.' : ''}`,
 );
 if (flags.json !== undefined) {
-  const record = { workspace: suite.description, machine, sections };
+  const record = { workspace: workspace.description, machine, sections };
   const dropOutput = (key: string, value: unknown): unknown =>
     key === 'stdout' || key === 'stderr' ? undefined : value;
   writeFileSync(
     resolve(process.env.INIT_CWD ?? '.', flags.json),
     `${JSON.stringify(record, dropOutput, 2)}\n`,
   );
+}
+
+function generatedWorkspace(): Workspace {
+  const { layouts, define } = SUITES[flags.suite];
+  const layout = flags.layout ?? layouts[0];
+  if (!layouts.includes(layout)) program.error(`error: the layouts are ${layouts.join(', ')}`);
+  const suite = define({ packages: flags.packages, testsPerPackage: flags.tests, layout });
+  if (flags.peers !== undefined) {
+    suite.peers = (flags.peers || []).map(
+      (word) =>
+        suite.peers.find(({ name }) => name.split(' ')[0] === word) ??
+        program.error(`error: no peer is called ${word}`),
+    );
+  }
+
+  return { description: suite.description, sections: generatedSections(suite) };
+}
+
+async function* generatedSections(suite: Suite): AsyncGenerator<Section> {
+  const root = scratchFolder('bench');
+  await suite.create(root);
+  const bench = new Bench(suite, flags, root);
+  for (const [name, scenario] of Object.entries(SCENARIOS)) {
+    const section = flags.scenarios.includes(name) ? await scenario(bench) : undefined;
+    if (section !== undefined) yield section;
+  }
+}
+
+function preparedRepository(folder: string): Workspace {
+  try {
+    const root = existingFolder(folder);
+    return {
+      description: `${root}, seed ${flags.seed}`,
+      sections: repositorySections(root, flags),
+    };
+  } catch (error) {
+    return fail(error);
+  }
+}
+
+function fail(error: unknown): never {
+  return program.error(error instanceof Error ? error.message : String(error));
 }

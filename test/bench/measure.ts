@@ -14,12 +14,13 @@ const LIMIT_MS = 15 * 60_000;
 export async function measure(
   command: Command,
   residentPids: number[] = [],
+  limitMs: number = LIMIT_MS,
 ): Promise<Outcome & Sample> {
   const roots = [...residentPids];
   const readings: Promise<number>[] = [];
   const timer = setInterval(() => readings.push(treeBytes(roots)), MEMORY_INTERVAL_MS);
   const outcome = await runTimed(command, {
-    limitMs: LIMIT_MS,
+    limitMs,
     onStart: (pid) => roots.push(pid),
   }).finally(() => clearInterval(timer));
   // A run may be over before the first reading.

@@ -13,11 +13,22 @@ export interface Section {
   /** By the name of what was timed. */
   samples: Record<string, Sample[]>;
   targets: Target[];
+  /** Figures that have no target, by label. */
+  ratios?: Record<string, number>;
+  notes?: string[];
 }
 
-export function formatSection({ title, samples, targets }: Section): string {
+export function formatSection({
+  title,
+  samples,
+  targets,
+  ratios = {},
+  notes = [],
+}: Section): string {
   const rows = Object.entries(samples).map(([name, values]) => formatRow(name, values));
-  return ['', title, ...rows, ...targets.map(formatTarget)].join('\n');
+  const figures = Object.entries(ratios).map(([label, value]) => `${label}: ${value.toFixed(2)}x`);
+  const remarks = [...figures, ...notes].map((text) => `          ${text}`);
+  return ['', title, ...rows, ...targets.map(formatTarget), ...remarks].join('\n');
 }
 
 export function isMet({ value, bound, limit }: Target): boolean {
@@ -47,6 +58,6 @@ function formatTarget(target: Target): string {
   return `  ${isMet(target) ? 'met   ' : 'MISSED'}  ${label}: ${figure}${unit} (target: ${bound} ${limit}${unit})`;
 }
 
-function formatTime(ms: number): string {
+export function formatTime(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(2)} s`;
 }

@@ -17,6 +17,8 @@ export interface Suite {
   testFileCount: number;
   leaf: EditSite;
   shared: EditSite;
+  /** Top-level code in the shared package. */
+  outside?: EditSite;
   peers: Peer[];
 }
 
@@ -28,7 +30,7 @@ export interface SuiteDefinition {
 
 export type EditKind = 'breaking' | 'harmless';
 
-/** A function to edit. */
+/** A function to edit, or a value that it uses. */
 export interface EditSite {
   module: string;
   file: string;
@@ -36,8 +38,8 @@ export interface EditSite {
   callers: string[];
   /** How many test files the module and its dependents have. */
   dependentTestFiles: number;
-  /** The smallest speed-up over the fastest peer that meets the target. */
-  targetSpeedUp: number;
+  /** The smallest speed-up over the fastest peer that meets the target, if there is one. */
+  targetSpeedUp?: number;
   /** Each `serial` must give different compiled code, so that no cache has seen it. */
   edit(source: string, kind: EditKind, serial: number): string;
 }
@@ -46,6 +48,8 @@ export interface Peer {
   name: string;
   /** Like `Suite.create`. Each tool has its own copy, so no watcher sees another's edits. */
   create(root: string): Promise<void>;
+  /** Runs untimed before each edit, for a tool that would pay for the undoing of the last one. */
+  settle?(root: string): Promise<void>;
   check(root: string, site: EditSite): Command;
   /** Whether the output names this test file as failing. */
   reportsFailure(outcome: Outcome, testFile: string): boolean;

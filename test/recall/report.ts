@@ -92,7 +92,7 @@ function formatShares(trials: Trial[], baseline: SuiteAnswer, ecosystem: Ecosyst
   ];
 }
 
-function tasksRun(verdict: Verdict | undefined): Verdict['tasks'] {
+export function tasksRun(verdict: Verdict | undefined): Verdict['tasks'] {
   return (verdict?.tasks ?? []).filter(
     (task) => task.kind === 'test' && !task.cached && task.status !== 'excluded',
   );

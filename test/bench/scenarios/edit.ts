@@ -6,9 +6,15 @@ import type { Section } from '../report.ts';
 import type { EditSite, Peer } from '../suite.ts';
 
 const OURS = 'affected run';
+const PLACES = {
+  leaf: 'to a function in a leaf package',
+  shared: 'to a function in a shared package',
+  outside: 'outside functions in a shared package',
+};
 
-export async function edit(bench: Bench, place: 'leaf' | 'shared'): Promise<Section> {
+export async function edit(bench: Bench, place: keyof typeof PLACES): Promise<Section | undefined> {
   const site = bench.suite[place];
+  if (site === undefined) return undefined;
   const { peers } = bench.suite;
   // Like the peers, we get one untimed check first.
   await ourVerdict(bench, bench.suite.leaf);
@@ -30,22 +36,14 @@ export async function edit(bench: Bench, place: 'leaf' | 'shared'): Promise<Sect
   const time = (name: string): number => medianMs(samples[name] ?? []);
   const [fastest] = peers.map((peer) => peer.name).sort((a, b) => time(a) - time(b));
   const reach = `${site.callers.length} of ${site.dependentTestFiles} dependent test files call it`;
-  return {
-    title: `Complete verdict after a ${bench.settings.edits} edit to a function in a ${place} package (${reach})`,
-    samples,
-    targets:
-      fastest === undefined
-        ? []
-        : [
-            {
-              label: `speed-up over ${fastest}`,
-              value: time(fastest) / time(OURS),
-              unit: 'x',
-              bound: 'at least',
-              limit: site.targetSpeedUp,
-            },
-          ],
-  };
+  const title = `Complete verdict after a ${bench.settings.edits} edit ${PLACES[place]} (${reach})`;
+  if (fastest === undefined) return { title, samples, targets: [] };
+  const label = `speed-up over ${fastest}`;
+  const value = time(fastest) / time(OURS);
+  const limit = site.targetSpeedUp;
+  return limit === undefined
+    ? { title, samples, targets: [], ratios: { [label]: value } }
+    : { title, samples, targets: [{ label, value, unit: 'x', bound: 'at least', limit }] };
 }
 
 async function ourVerdict(bench: Bench, site: EditSite): Promise<Sample> {
@@ -82,6 +80,7 @@ async function peerVerdict(
   root: string,
   site: EditSite,
 ): Promise<Sample> {
+  await peer.settle?.(root);
   const resident = await peer.residentPids?.(root);
   const { edits } = bench.settings;
   const sample = await bench.withEdit(root, site, edits, () =>

@@ -22,6 +22,10 @@ export async function firstRun(bench: Bench): Promise<Section> {
     }
     ours.push(sample);
   }
+  return firstRunSection(ours, plain);
+}
+
+export function firstRunSection(ours: Sample[], plain: Sample[]): Section {
   const value = medianMs(ours) / medianMs(plain);
   return {
     title: 'First full run: no daemon, empty cache',

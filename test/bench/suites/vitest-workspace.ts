@@ -1,18 +1,17 @@
 import type { Files } from '../../support/npm-workspace.ts';
 import { range, withDependents, type Graph } from '../layered-graph.ts';
 import type { EditSite } from '../suite.ts';
+import { factor, unitName, weight } from './units.ts';
 
 // On its own, `vitest run` leaves one core idle. Every tool gets them all.
 const WORKERS = "maxWorkers: '100%'";
 
 export const packageFolder = (index: number): string => `packages/p${index}`;
 const packageName = (index: number): string => `@bench/p${index}`;
-const unitName = (index: number, unit: number): string => `p${index}u${unit}`;
 const sourceFile = (index: number, unit: number): string =>
   `${packageFolder(index)}/src/${unitName(index, unit)}.ts`;
 const testFile = (index: number, unit: number): string =>
   `${packageFolder(index)}/test/${unitName(index, unit)}.test.ts`;
-const weight = (index: number, unit: number): number => index + unit + 2;
 
 /**
  * A package is a barrel over `units` source files, each with one test file. A unit calls the same
@@ -88,17 +87,15 @@ export function ${name}Label(amount: number): string {
 
 function unitTest(graph: Graph, index: number, unit: number): string {
   const name = unitName(index, unit);
-  const factor = (of: number): number =>
-    (graph[of] ?? []).reduce((sum, used) => sum + factor(used), weight(of, unit));
   return `import { expect, test } from 'vitest';
 import { ${name}, ${name}Label, ${name}Total } from '../src/index.ts';
 
 test('weighs an amount', () => {
-  expect(${name}(2)).toBe(${2 * factor(index)});
+  expect(${name}(2)).toBe(${2 * factor(graph, index, unit)});
 });
 
 test('totals amounts', () => {
-  expect(${name}Total([1, 2, 3])).toBe(${6 * factor(index)});
+  expect(${name}Total([1, 2, 3])).toBe(${6 * factor(graph, index, unit)});
 });
 
 test('labels an amount', () => {
