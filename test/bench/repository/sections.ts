@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { restoreAfterKill } from '../../recall/plant.ts';
-import { pytestCommand } from '../../recall/python/interpreter.ts';
+import { interpreterOf, pytestCommand } from '../../recall/python/interpreter.ts';
 import { revisionOf, trackedFiles } from '../../recall/repository.ts';
+import { expectExit, runTimed } from '../../support/timed-command.ts';
 import { checkout } from '../../support/tools.ts';
 import { compileTests } from '../bytecode.ts';
 import { measure, type Sample } from '../measure.ts';
@@ -39,7 +40,8 @@ export async function* repositorySections(
   const affected = new KeptAffected(root, join(kept, 'affected'), edits);
   const testmon = new KeptTestmon(root, join(kept, 'testmon'));
   // Fails at once without pytest or testmon, and not after the full runs.
-  expectVerdict(await measure(pytestCommand(root, ['--testmon', '--markers'])), TESTMON);
+  const probe = { file: interpreterOf(root), args: ['-c', 'import pytest, testmon'], cwd: root };
+  expectExit(await runTimed(probe), 0, 'Importing pytest and testmon');
   await compileTests(root);
 
   if (!reused.includes('affected') || !affected.hasLearnt) {

@@ -28,7 +28,8 @@ export async function timeEdits(
       const result = timedOut ? 'out of time' : summary;
       console.log(`    ${tool.name.padEnd(18)}${formatTime(durationMs).padStart(9)}  ${result}`);
       if (timedOut) notes.push(`${tool.name} counts as the time limit on ${edit.file}`);
-      else if (exitCode !== 0) notes.push(`${tool.name} reported a failure on ${edit.file}`);
+      else if (exitCode !== 0)
+        notes.push(`${tool.name} reported a failure, old or new, on ${edit.file}`);
     }
   }
   const time = ({ name }: Contender): number => medianMs(samples[name] ?? []);
