@@ -229,3 +229,15 @@ test('a global set-up that throws fails its tests', async () => {
   repo.write({ 'global.ts': 'export default () => {};' });
   expect(await repo.run()).toMatchObject({ ran: ['a.test.ts'], status: 'passed' });
 });
+
+test("an edit in a package that only the root's unsupported script tests is not verified", async () => {
+  const repo = Repo.create({
+    'package.json': { name: 'root', workspaces: ['packages/*'], scripts: { test: 'mocha' } },
+    'packages/a/package.json': { name: 'a' },
+    'packages/a/index.js': 'module.exports = 1;\n',
+  });
+  expect(await repo.run(['packages/a/index.js'])).toMatchObject({
+    exitCode: 3,
+    unverified: ['root'],
+  });
+});

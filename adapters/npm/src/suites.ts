@@ -55,8 +55,13 @@ async function suitesIn(workspace: Workspace, root: Package, members: Package[])
   };
   if (members.length === 0 || root.broken !== undefined) return ownSuite(root);
   if (!usesVitest(root)) {
-    const suites = members.flatMap(ownSuite);
-    return suites.length > 0 ? suites : ownSuite(root);
+    // A root script that cannot be run may be what tests the packages with no script of their own.
+    const untested = members.filter((member) => ownSuite(member).length === 0);
+    const isNeeded = script.kind === 'other' && untested.length > 0;
+    return [
+      ...members.flatMap(ownSuite),
+      ...(isNeeded ? [fixedSuite(root, unsupported(script.text), untested)] : []),
+    ];
   }
 
   const rootSuite = new VitestSuite(workspace, root, [root, ...members]);
@@ -102,12 +107,16 @@ function unsupported(script: string): Ending {
   );
 }
 
-function fixedSuite({ module }: Package, ending: Ending): Suite {
+function fixedSuite({ module }: Package, ending: Ending, members: Package[] = []): Suite {
+  const task = {
+    ...standIn(module.name, ending),
+    uses: members.map((member) => member.module.dir),
+  };
   return {
     id: `npm ${module.dir}`,
-    modules: [module.name],
+    modules: [module.name, ...members.map((member) => member.module.name)],
     known: false,
-    list: () => Promise.resolve({ tasks: [standIn(module.name, ending)], parallelism: 1 }),
+    list: () => Promise.resolve({ tasks: [task], parallelism: 1 }),
     run: () => Promise.resolve(),
   };
 }

@@ -29,7 +29,8 @@ function isRunners(access: Access): boolean {
     RUNNER_CODE.test(path) ||
     COMPILED_COPY.test(path) ||
     path.startsWith(import.meta.dirname) ||
-    (!functions && isInstalled(path))
+    // Node resolves each installed file before it reads it, and the read is recorded.
+    ((!functions || access.kind === 'exists') && isInstalled(path))
   );
 }
 

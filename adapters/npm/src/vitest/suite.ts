@@ -27,7 +27,6 @@ import type { Workspace } from '../workspace.ts';
 import { StartError, type HostSpec } from './hosts.ts';
 import { discoverySchema, listedSchema, runEventSchema, type Discovery } from './protocol.ts';
 
-const CANCEL_MS = 2000;
 const UNRECORDED: Usage = { inputs: ['env:*'], code: [], outputs: [], blind: 'crashed' };
 const LEFT_OUT = { browser: 'runs in a browser', typecheck: 'is a type test' };
 
@@ -141,16 +140,7 @@ export class VitestSuite implements Suite {
         blind: usage.blind ?? (failedToImport(ending) ? 'failed to import' : undefined),
       });
     });
-    const cancel = (): void => {
-      host.call('cancel', undefined, z.unknown()).catch(() => {});
-      void host.group.killUnless(running, CANCEL_MS);
-    };
-    run.signal.addEventListener('abort', cancel);
-    try {
-      return await running;
-    } finally {
-      run.signal.removeEventListener('abort', cancel);
-    }
+    return host.cancellable(running, run.signal);
   }
 
   async #list(): Promise<Listing> {
@@ -221,6 +211,6 @@ export class VitestSuite implements Suite {
       context: { ...context, env: { ...context.env, ...this.#script.env } },
       setting: digestOf([packages.digest, this.#installed.map((input) => view.digest(input))]),
     };
-    return hosts.use(spec, work);
+    return hosts.useFresh(spec, work);
   }
 }

@@ -59,7 +59,6 @@ class Children:
         self._running: dict[Channel, _Child] = {}
         self._leaving: list[int] = []
         self._shares = False
-        self._common: list[tuple[str, str]] | None = None
         #: The way to the daemon from this process, be it the session or one of its children.
         self.send: Callable[[Message], None] = emit
 
@@ -118,13 +117,8 @@ class Children:
                 results.run(session, paths, last)
             finally:
                 session._setupstate.teardown_exact(None)
-            learned = {
-                "libraries": self._imports.libraries(),
-                "modules": self._imports.project_modules(),
-            }
-            channel.send(
-                {"type": "done", "fixtureSeconds": results.shared_fixture_seconds, **learned}
-            )
+            seconds, libraries = results.shared_fixture_seconds, self._imports.libraries()
+            channel.send({"type": "done", "fixtureSeconds": seconds, "libraries": libraries})
         except BaseException as error:
             traceback.print_exc()
             if os.getpid() == own_pid:
@@ -193,12 +187,8 @@ class Children:
     def _learn(self, done: Message) -> None:
         self._emit({"type": "imported", "names": done["libraries"]})
         self._shares = self._shares or done["fixtureSeconds"] > _COSTLY_SECONDS
-        modules = [(name, path) for name, path in done["modules"]]
-        # What two files in a row import, the rest probably do too.
-        common = [module for module in self._common or [] if module in modules]
-        self._common = modules
         if len(self._queue) >= _WORTH_ADOPTING:
-            self._imports.adopt(done["libraries"], common)
+            self._imports.adopt(done["libraries"])
 
 
 def _act_as_xdist_worker(config: Any, worker: int, workers: int) -> None:

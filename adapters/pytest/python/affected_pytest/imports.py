@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import sys
 import warnings
 from collections.abc import Iterable
@@ -36,9 +35,6 @@ class Imports:
             if place_of(path) in (Place.LIBRARY, Place.STANDARD)
         ]
 
-    def project_modules(self) -> list[tuple[str, str]]:
-        return [(name, path) for name, path in self._loaded() if place_of(path) is Place.PROJECT]
-
     def preload(self, names: Iterable[str]) -> str | None:
         """Imports libraries ahead of any project code. Returns one that must not be, which spoils this process."""
         for name in names:
@@ -47,26 +43,20 @@ class Imports:
             self._recorder.on_variable_read = lambda variable, package=package: self.readers.update(
                 {variable: package}
             )  # type: ignore[misc]
-            is_sound = _import_quietly(name) and can_fork() and not self.project_modules()
+            is_sound = _import_quietly(name) and can_fork() and not self._loaded_project_code()
             self._recorder.on_variable_read = lambda variable: None
             if not is_sound:
                 return package
         self.forget()
         return None
 
-    def adopt(self, libraries: Iterable[str], project_modules: Iterable[tuple[str, str]]) -> None:
-        """Imports what earlier children did, as a plain run would have by now."""
+    def adopt(self, libraries: Iterable[str]) -> None:
+        """Imports what earlier children did. Not project code: a file could come to rely on that."""
         for name in libraries:
             _import_quietly(name)
-        for name, path in project_modules:
-            # A child may have found it through a folder that only its own test put on the path.
-            parent = name.rpartition(".")[0]
-            if name not in sys.modules and (
-                not parent or hasattr(sys.modules.get(parent), "__path__")
-            ):
-                spec = importlib.util.find_spec(name)
-                if spec and spec.origin == path:
-                    _import_quietly(name)
+
+    def _loaded_project_code(self) -> bool:
+        return any(place_of(path) is Place.PROJECT for _, path in self._loaded())
 
     def _note(self, name: str) -> None:
         if self.test_file is not None:

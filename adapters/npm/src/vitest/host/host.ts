@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { relativeTo, type Input, type Shape } from '@affected/core';
+import { pathInputs, relativeTo, type Input, type Shape } from '@affected/core';
 import type { Disk } from '@affected/workspace/disk';
 import type { TestModule, TestProject, TestSpecification } from 'vitest/node';
 import { bridge, type WorkerReport } from '../bridge.ts';
@@ -7,7 +7,6 @@ import type { Listed, OpenRequest, RunEvent } from '../protocol.ts';
 import { Compiler } from './compiler.ts';
 import { configFilesOf, describeTests, globalSetupsOf, isRunnable } from './discovery.ts';
 import type { TestError } from './errors.ts';
-import { inputsFor } from './inputs.ts';
 import { isIsolated, openVitest, type Opened } from './open.ts';
 import { SettingsFinder } from './settings.ts';
 import { SpareWorkers } from './spares.ts';
@@ -75,7 +74,7 @@ export class Host {
       byServer.set(project.vite, compiler);
       this.#compilers.set(project.name, compiler);
       const inputs = configFilesOf(project).flatMap((file) => [
-        ...inputsFor('file', file, root),
+        ...pathInputs('file', file, root),
         ...settings.of(relativeTo(root, file)).inputs,
       ]);
       for (const input of inputs) toolchain.add(toolchain.surveyed, input);
@@ -247,14 +246,14 @@ export class Host {
         compiler
           .ownModules('ssr', globalSetupsOf(project))
           .flatMap((file) => [
-            ...inputsFor('file', file, this.#root),
+            ...pathInputs('file', file, this.#root),
             ...compiler.inputsOf(file, 'ssr'),
           ]),
       );
       recorded.usage.inputs.push(
         ...(this.#configInputs.get(project) ?? []),
         ...own,
-        ...inputsFor('file', path, this.#root),
+        ...pathInputs('file', path, this.#root),
       );
     }
     return recorded;

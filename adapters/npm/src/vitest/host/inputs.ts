@@ -1,26 +1,5 @@
-import { isAbsolute } from 'node:path';
-import {
-  childOf,
-  isOutside,
-  lineageOf,
-  nameOf,
-  parentOf,
-  relativeTo,
-  stemOf,
-  type Input,
-  type InputKind,
-} from '@affected/core';
-import { isInstalled, packageNameOf } from '../../source.ts';
-
-/** Kernel files differ on every read and say nothing about the project. */
-const UNSTABLE = /^\/(proc|sys|dev)(\/|$)/;
-
-export function inputsFor(kind: InputKind, absolute: string, root: string): Input[] {
-  if (!isAbsolute(absolute) || UNSTABLE.test(absolute)) return [];
-  const path = relativeTo(root, absolute);
-  // Packages linked in from a store lie at one place for all worktrees.
-  return [`${kind}:${isOutside(path) && isInstalled(path) ? absolute : path}`];
-}
+import { childOf, lineageOf, nameOf, parentOf, stemOf, type Input } from '@affected/core';
+import { packageNameOf } from '../../source.ts';
 
 /** What could take over an import that led to this file: `foo.js` from `foo.ts`, or either from `foo/index.ts`. */
 export function rivalsOf(file: string): Input[] {

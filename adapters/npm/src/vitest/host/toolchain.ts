@@ -1,12 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { basename } from 'node:path';
-import { isOutside, relativeTo, splitInput, type Input } from '@affected/core';
+import { isOutside, pathInputs, relativeTo, splitInput, type Input } from '@affected/core';
 import { Disk } from '@affected/workspace/disk';
 import { startRecording, type Access } from '../../recorder/index.ts';
 import { wrap } from '../../recorder/access.ts';
 import { isInstalled } from '../../source.ts';
 import { callers } from '../callers.ts';
-import { inputsFor } from './inputs.ts';
 
 /** Node.js and Vitest act on these without any code of the user's reading them. */
 const ALWAYS: Input[] = [
@@ -89,7 +88,7 @@ export class Toolchain {
       if (isUsers && access.program !== 'git')
         this.blind ??= `its config or global set-up ${access.why}`;
     } else if (!isInstalled(access.path) && !access.path.startsWith(import.meta.dirname)) {
-      for (const input of inputsFor(access.kind, access.path, this.disk.root))
+      for (const input of pathInputs(access.kind, access.path, this.disk.root))
         this.#noteRead(input, access);
     }
   }

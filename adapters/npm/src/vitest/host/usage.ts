@@ -1,9 +1,9 @@
 import { isAbsolute } from 'node:path';
-import { relativeTo, type Input, type Usage } from '@affected/core';
+import { pathInputs, relativeTo, type Input, type Usage } from '@affected/core';
 import { isInstalled, SCRIPT } from '../../source.ts';
 import type { WorkerReport } from '../bridge.ts';
 import type { Compiler } from './compiler.ts';
-import { inputsFor, withoutQuery } from './inputs.ts';
+import { withoutQuery } from './inputs.ts';
 import type { Toolchain } from './toolchain.ts';
 
 /** Virtual modules that are the same in every project. Any other may be made from a crawl of its files. */
@@ -44,12 +44,12 @@ export async function usageOf(sources: readonly Source[], toolchain: Toolchain):
     for (const access of report.accesses) {
       if (access.kind === 'env') inputs.add(`env:${access.name}`);
       else if (access.kind === 'write') usage.outputs.push(relativeTo(root, access.path));
-      else if (access.kind !== 'blind') add(inputsFor(access.kind, access.path, root));
+      else if (access.kind !== 'blind') add(pathInputs(access.kind, access.path, root));
       else {
         usage.blind ??= access.why;
         const paths = (access.paths ?? []).filter((path) => SCRIPT.test(path));
         spawned.push(...paths.map((path) => relativeTo(root, path)));
-        add(paths.flatMap((path) => inputsFor('file', path, root)));
+        add(paths.flatMap((path) => pathInputs('file', path, root)));
       }
     }
     for (const { id, functions } of report.modules) {
@@ -74,7 +74,7 @@ export async function usageOf(sources: readonly Source[], toolchain: Toolchain):
           variant: JSON.stringify([project, mode]),
           parts: split.partsUsed(functions, report.sources),
         });
-      else add(inputsFor('file', path, root));
+      else add(pathInputs('file', path, root));
     }
   }
   if (sources.length === 0) {
