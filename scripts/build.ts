@@ -71,6 +71,8 @@ const results = await Promise.all([
   build({
     ...asModule,
     splitting: true,
+    // V8 keeps the source in the daemon's memory.
+    minifyWhitespace: true,
     chunkNames: 'shared-[hash]',
     entryPoints: { main: 'packages/cli/src/main.ts', daemon: 'packages/cli/src/daemon.ts' },
   }),

@@ -91,15 +91,8 @@ async function runWhole(
       : started && code !== NOT_FOUND
         ? failed
         : unverified(`${program} ${how}`, output);
-  const envFiles = ['.env', '.env.local', '.env.test'].flatMap((name) => [
-    name,
-    folderOf(`${dir}/${name}`),
-  ]);
   run.ended(task, ending, {
-    inputs: [
-      'env:*',
-      ...[...envFiles, ...installRecordsIn(dir)].map((file) => `file:${file}` as const),
-    ],
+    inputs: installRecordsIn(dir).map((file) => `file:${file}` as const),
     code: [],
     outputs: [],
     blind: 'runs as one command',

@@ -65,6 +65,14 @@ export interface Usage {
   blind?: string | undefined;
 }
 
+/** The usage of a run that left no record. */
+export const UNRECORDED: Usage = {
+  inputs: [],
+  code: [],
+  outputs: [],
+  blind: 'did not run to its end',
+};
+
 export interface RunContext {
   root: string;
   /** Children get these variables and no others. */

@@ -1,4 +1,4 @@
-export type * from './adapter.ts';
+export * from './adapter.ts';
 export * from './digest.ts';
 export * from './errors.ts';
 export * from './files.ts';

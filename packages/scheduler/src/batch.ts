@@ -2,6 +2,7 @@ import {
   messageOf,
   splitInput,
   taskKey,
+  UNRECORDED,
   unverified,
   type Ending,
   type Input,
@@ -14,13 +15,6 @@ import type { Job, Outcome, Watcher } from './job.ts';
 import type { Plan } from './plan.ts';
 import { inScope, record, touchedInTree } from './recording.ts';
 import type { State } from './state.ts';
-
-const UNRECORDED: Usage = {
-  inputs: ['env:*'],
-  code: [],
-  outputs: [],
-  blind: 'did not run to its end',
-};
 
 type Finished = Extract<Outcome, { kind: 'ran' | 'disturbed' }>;
 

@@ -14,6 +14,7 @@ import type { Scheduler } from './scheduler.ts';
 
 /** How often a task is run while its inputs keep being touched. */
 const MAX_RUNS = 3;
+const NO_SUITES = 'Found no Vitest or pytest tests, and no "command" in affected.config.json.';
 
 export interface Planning {
   plan(ran: ReadonlyMap<string, Ran>): Promise<Plan>;
@@ -177,7 +178,10 @@ export function verdictOf(plan: Plan | undefined, tasks: TaskResult[]): Verdict 
   return {
     status: statusOf(tasks),
     changed: plan?.selection.files ?? [],
-    notes: plan?.selection.notes ?? [],
+    notes: [
+      ...(plan?.selection.notes ?? []),
+      ...(plan?.project.suites.length === 0 ? [NO_SUITES] : []),
+    ],
     tasks,
   };
 }

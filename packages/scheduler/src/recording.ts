@@ -1,5 +1,8 @@
 import {
+  childOf,
   isOutside,
+  lineageOf,
+  splitInput,
   reaches,
   type CodeFact,
   type Fact,
@@ -12,6 +15,8 @@ import type { Mark } from '@affected/workspace';
 import type { Plan } from './plan.ts';
 import type { State } from './state.ts';
 
+const ENV_FILES = ['.env', '.env.local', '.env.test', '.env.test.local'];
+
 /** Turns what a run used into its footprint, and lists the inputs that were touched while it ran. */
 export function record(
   state: State,
@@ -22,14 +27,23 @@ export function record(
 ): { footprint: Footprint; touched: string[] } {
   const blind = usage.blind !== undefined;
   const sourceOf = (file: string): Input => `file:${file}`;
-  const owners = usage.code.flatMap(({ file }) => graph.ownersOf(file).map(({ name }) => name));
-  const modules = [...new Set([...graph.closureOf(task.module), ...owners])].sort();
+  const sources = usage.code.map(({ file }) => sourceOf(file));
+  const owners = [...sources, ...usage.inputs]
+    .map(splitInput)
+    .flatMap(([kind, path]) =>
+      kind === 'file' && project.view.files.has(path) ? graph.ownersOf(path) : [],
+    );
+  const modules = [
+    ...new Set([...graph.closureOf(task.module), ...owners.map(({ name }) => name)]),
+  ].sort();
   const declared = modules
     .flatMap((name) => graph.modules.get(name) ?? [])
     .flatMap((module) => project.settingsOf(module).inputs ?? [])
     .map((pattern): Input => `glob:${pattern}`);
-  const sources = usage.code.map(({ file }) => sourceOf(file));
-  const inputs = [...new Set([...usage.inputs, ...declared, ...(blind ? sources : [])])].sort();
+  const unseen = blind
+    ? [...sources, ...environmentOf(graph.modules.get(task.module)?.dir ?? '.')]
+    : [];
+  const inputs = [...new Set([...usage.inputs, ...declared, ...unseen])].sort();
 
   const touched = state
     .touched([...inputs, ...sources], mark)
@@ -52,6 +66,12 @@ export function record(
     blind: usage.blind,
   });
   return { footprint, touched };
+}
+
+/** A child inherits every variable, and may load more from files that git ignores. */
+function environmentOf(dir: string): Input[] {
+  const files = lineageOf(dir).flatMap((folder) => ENV_FILES.map((name) => childOf(folder, name)));
+  return ['env:*', ...files.map((file): Input => `file:${file}`)];
 }
 
 /** The files of the tree, then or now, that were touched since the mark. Follows a sweep. */

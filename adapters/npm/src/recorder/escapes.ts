@@ -4,6 +4,10 @@ import net from 'node:net';
 import { basename, resolve } from 'node:path';
 import { before, type Listener } from './access.ts';
 
+/** These read source files unseen. Other native code is taken to read only data. */
+const NATIVE_COMPILERS =
+  /(rolldown|rspack|farm|oxc|swc|oxide|lightningcss|ast-grep)[^\\/]*([\\/][^\\/]+)?\.node$/;
+
 // Taken before `fs` is wrapped, so that our own look is no access.
 const { statSync } = fs;
 
@@ -25,6 +29,10 @@ export function recordEscapes(listener: Listener): void {
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
     before(childProcess, name, (args) => spawned(args.flat(), args.at(-1)));
   }
+  before(process, 'dlopen', ([, file]) => {
+    if (NATIVE_COMPILERS.test(String(file)))
+      listener({ kind: 'blind', why: 'loads a native compiler' });
+  });
   process.on('worker', () => listener({ kind: 'blind', why: 'starts a worker' }));
 
   const servers = new Set<net.Server>();

@@ -4,6 +4,7 @@ import {
   lineageOf,
   messageOf,
   standIn,
+  UNRECORDED,
   unverified,
   type Ending,
   type Input,
@@ -14,7 +15,6 @@ import {
   type Shape,
   type Suite,
   type Task,
-  type Usage,
 } from '@affected/core';
 import { shapeSchema } from '@affected/core/schemas';
 import type { Resident } from '@affected/process';
@@ -27,7 +27,6 @@ import type { Workspace } from '../workspace.ts';
 import { StartError, type HostSpec } from './hosts.ts';
 import { discoverySchema, listedSchema, runEventSchema, type Discovery } from './protocol.ts';
 
-const UNRECORDED: Usage = { inputs: ['env:*'], code: [], outputs: [], blind: 'crashed' };
 const LEFT_OUT = { browser: 'runs in a browser', typecheck: 'is a type test' };
 
 /** The tests of one Vitest config, with its projects. */

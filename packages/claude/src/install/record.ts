@@ -1,5 +1,5 @@
 import { UserError } from '@affected/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const installSchema = z.object({
   scope: z.enum(['project', 'local', 'user']),

@@ -79,7 +79,6 @@ export async function usageOf(sources: readonly Source[], toolchain: Toolchain):
   }
   if (sources.length === 0) {
     usage.blind = 'ended without a record';
-    inputs.add('env:*');
   }
   // A copy of all variables is one input, not one for each.
   usage.inputs = [...inputs].filter(
