@@ -1,4 +1,4 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import {
   childOf,
   lineageOf,
@@ -7,6 +7,7 @@ import {
   type RunContext,
   type WorkspaceView,
 } from '@affected/core';
+import { commonDirOf } from '@affected/workspace';
 import { execa } from 'execa';
 import { parse } from 'smol-toml';
 
@@ -35,8 +36,12 @@ export class PythonFormatter implements Formatter {
     if (!choice) return text;
     const { tool, dir } = choice;
     const path = join(view.root, file);
-    const environments = lineageOf(dir).flatMap((folder) =>
-      ['.venv', 'venv', 'env'].map((name) => join(view.root, folder, name)),
+    // A linked worktree seldom has an environment of its own.
+    const checkouts = [view.root, dirname(commonDirOf(view.root) ?? join(view.root, '.git'))];
+    const environments = checkouts.flatMap((checkout) =>
+      lineageOf(dir).flatMap((folder) =>
+        ['.venv', 'venv', 'env'].map((name) => join(checkout, folder, name)),
+      ),
     );
     const PATH = [
       ...[...environments, env.VIRTUAL_ENV ?? []].flat().map((folder) => join(folder, PROGRAMS)),
