@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { isOutside, relativeTo, unverified, type Ending, type Failure } from '@affected/core';
+import { commonDirOf, findRoot } from '@affected/workspace';
 import { canonical } from './manifest.ts';
 import type { Project } from './projects.ts';
-import type { PythonError, PythonFailure } from './protocol.ts';
+import type { PythonError, PythonFailure, PythonUsage } from './protocol.ts';
 import type { Workspace } from './workspace.ts';
 
 const MESSAGE_LINES = 12;
@@ -41,6 +42,19 @@ export function endingOf(
     first ? [failureOf(first, others, file, root)] : [],
   );
   return { status: 'failed', failures, output };
+}
+
+/** A run that loaded another worktree's code says nothing about this one. */
+export function wrongCheckoutIn({ code }: PythonUsage, root: string): Ending | undefined {
+  const stray = code.find(([path]) => {
+    const home = isOutside(relativeTo(root, path)) ? findRoot(path) : undefined;
+    const repository = home && commonDirOf(home);
+    return home !== root && repository !== undefined && repository === commonDirOf(root);
+  });
+  return (
+    stray &&
+    unverified(`${stray[0]} is imported from another checkout; give this one its own environment`)
+  );
 }
 
 /** An error outside any test, as a failure of the file that could not be run because of it. */

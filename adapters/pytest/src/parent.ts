@@ -1,9 +1,11 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError, type Input, type RunContext, type WorkspaceView } from '@affected/core';
 import { Resident } from '@affected/process';
 import type * as z from 'zod';
 import type { Interpreter } from './interpreter.ts';
 import { packageOf } from './lessons.ts';
+import type { Project, Sources } from './projects.ts';
 import {
   eventSchema,
   openedSchema,
@@ -38,7 +40,7 @@ export class Parent {
   constructor(
     view: WorkspaceView,
     dir: string,
-    packages: [string, string][],
+    { packages, others }: Sources,
     { executable }: Interpreter,
     context: RunContext,
   ) {
@@ -54,13 +56,16 @@ export class Parent {
       { ...context, env },
       executable,
     );
-    const request = {
-      root,
-      packages: packages.map(([name, folder]) => [name, join(root, folder)]),
-    };
+    const absolute = (list: Project['packages']): string[][] =>
+      list.map(([name, folder]) => [name, join(root, folder)]);
+    const request = { root, packages: absolute(packages), others: absolute(others) };
     this.opened = this.resident.call('open', request, openedSchema).then((opened) => {
       if ('trouble' in opened) throw new UserError(opened.trouble);
       if ('error' in opened) throw new ConfigError(opened.error);
+      // A process that is ended by force cannot clear up.
+      void this.resident.group.exited
+        .then(() => rmSync(opened.temp, { recursive: true, force: true }))
+        .catch(() => {});
       this.#hold(view, wholeInputsOf(opened.usage, root));
       return opened.workers;
     });

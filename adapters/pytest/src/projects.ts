@@ -38,6 +38,9 @@ export interface Project {
   packages: [name: string, folder: string][];
 }
 
+/** The packages of a project and its dependencies, and those of the remaining projects. */
+export type Sources = Record<'packages' | 'others', Project['packages']>;
+
 export class Projects {
   readonly all: readonly Project[];
   /** Every Python file in the tree. */
@@ -63,6 +66,15 @@ export class Projects {
         if (module.dependencies.some(({ to }) => to === other.module.name)) closure.add(other);
     }
     return [...closure];
+  }
+
+  /** The nearest first, since the first of a name wins. All count where they share a namespace. */
+  sourcesOf(project: Project): Sources {
+    const packages = this.closureOf(project).flatMap((member) => member.packages);
+    const others = this.all
+      .flatMap((other) => other.packages)
+      .filter(([name]) => !packages.some(([taken]) => taken === name));
+    return { packages, others };
   }
 }
 

@@ -29,7 +29,7 @@ const usageSchema = z.object({
 export type PythonUsage = z.infer<typeof usageSchema>;
 
 export const openedSchema = z.union([
-  z.object({ workers: z.number(), usage: usageSchema }),
+  z.object({ workers: z.number(), temp: z.string(), usage: usageSchema }),
   z.object({ error: errorSchema }),
   z.object({ trouble: z.string() }),
 ]);

@@ -92,26 +92,18 @@ export class Runner {
     const { view, projects, parents } = this.#workspace;
     const { dir } = this.#project.module;
     const interpreter = await this.interpreter(context);
-    // Where two projects provide a name, the nearer one wins.
-    const packages = [
-      ...new Map(
-        projects
-          .closureOf(this.#project)
-          .flatMap((project) => project.packages)
-          .reverse(),
-      ),
-    ];
+    const sources = projects.sourcesOf(this.#project);
     const key = digestOf([dir, context.env]);
     const wanted = {
       dir,
       key: avoidsBusy && parents.isInUse(key) ? `${key} second` : key,
       setting: digestOf([
         interpreter,
-        packages,
+        sources,
         configInputsOf(dir).map((input) => view.digest(input)),
       ]),
     };
-    const start = (): Parent => new Parent(view, dir, packages, interpreter, context);
+    const start = (): Parent => new Parent(view, dir, sources, interpreter, context);
 
     for (let starts = 0; starts < MAX_STARTS; starts += 1) {
       const result = await parents.use(wanted, start, async (parent) => {

@@ -135,7 +135,9 @@ export class PytestSuite implements Suite {
       argument: () => ({ others: this.#others.map((dir) => join(root, dir)) }),
       onEvent: (event) => events.push(event),
     });
-    const answer = events.find((event) => event.type === 'listed' || event.type === 'broken');
+    const [answer, late] = events.filter(
+      (event) => event.type === 'listed' || event.type === 'broken',
+    );
     if (!answer) throw new Error(`pytest ${exit ?? 'stopped'} while it looked for tests`);
     const files =
       answer.type === 'listed'
@@ -145,6 +147,9 @@ export class PytestSuite implements Suite {
           }))
         : [];
     const problems = answer.type === 'listed' ? answer.problems : [answer.error];
+    // pytest checks for these only after it has collected.
+    if (late?.type === 'broken' && late.error.text.includes('Unknown config option'))
+      problems.push(late.error);
 
     // The list rests on configs, folders and conftest.py files. An error can rest on any code loaded.
     const whole = wholeInputsOf(answer.usage, root);

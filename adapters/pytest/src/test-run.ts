@@ -9,7 +9,7 @@ import {
   type Task,
   type Usage,
 } from '@affected/core';
-import { asFailure, endingOf } from './endings.ts';
+import { asFailure, endingOf, wrongCheckoutIn } from './endings.ts';
 import type { Parent } from './parent.ts';
 import type { Project } from './projects.ts';
 import type { PythonEvent, PythonFailure, PythonUsage } from './protocol.ts';
@@ -54,24 +54,25 @@ export class TestRun {
   async run(): Promise<void> {
     const { runner, allFiles } = this.#setting;
     const { standsAlone } = runner.lessons;
-    const doubted = new Set<string>();
+    /** Files that failed alone, each with where it did. */
+    const doubted = new Map<string, string>();
     try {
       await this.#serve(
         false,
         (file) => standsAlone.get(file) !== false && !doubted.has(file),
-        (file, failed) => {
+        (file, failures) => {
+          if (failures.length === 0) standsAlone.set(file, true);
           // A full run can show whether a file that has never passed alone needs the others.
-          if (failed && !standsAlone.has(file) && this.#isWholeSuite && allFiles.length > 1)
-            doubted.add(file);
-          else if (!failed) standsAlone.set(file, true);
+          else if (!standsAlone.has(file) && this.#isWholeSuite && allFiles.length > 1)
+            doubted.set(file, placesOf(failures));
           return !doubted.has(file);
         },
       );
       await this.#serve(
         true,
         () => true,
-        (file, failed) => {
-          if (doubted.has(file)) standsAlone.set(file, failed);
+        (file, failures) => {
+          if (doubted.has(file)) standsAlone.set(file, doubted.get(file) === placesOf(failures));
           return true;
         },
       );
@@ -89,7 +90,7 @@ export class TestRun {
   async #serve(
     inPlainOrder: boolean,
     includes: (file: string) => boolean,
-    isFinal: (file: string, failed: boolean) => boolean,
+    isFinal: (file: string, failures: PythonFailure[]) => boolean,
   ): Promise<void> {
     const { runner, context, allFiles } = this.#setting;
     const absolute = (file: string): string => join(context.root, file);
@@ -114,7 +115,7 @@ export class TestRun {
             UNRECORDED,
             parent,
           );
-        else if (isFinal(file, event.failures.length > 0))
+        else if (isFinal(file, event.failures))
           this.#end(file, event.failures, event.usage, parent, event.isEmpty);
         else this.#run.postponed(task);
       }
@@ -173,7 +174,13 @@ export class TestRun {
     });
     const holdsNoTests = isEmpty && failures.length === 0;
     if (holdsNoTests) this.#empty.push([task, usage]);
-    const ending = holdsNoTests ? NO_TESTS : endingOf(workspace, project, file, failures);
+    const ending =
+      wrongCheckoutIn(recorded, view.root) ??
+      (holdsNoTests ? NO_TESTS : endingOf(workspace, project, file, failures));
     this.#reports.push(usage.then((used) => this.#run.ended(task, ending, used)));
   }
+}
+
+function placesOf(failures: PythonFailure[]): string {
+  return failures.map(({ name, frames }) => `${name}:${frames.at(-1)?.line}`).join();
 }

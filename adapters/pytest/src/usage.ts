@@ -65,11 +65,7 @@ export async function usageOf(
   const code = await Promise.all(
     recorded.code.map(async ([path, lines]): Promise<CodeUse[]> => {
       const loaded = relativeTo(root, path);
-      if (
-        loaded === file ||
-        outputs.some((output) => loaded === output || loaded.startsWith(`${output}/`))
-      )
-        return [];
+      if (loaded === file) return [];
       const parts =
         lines && recorded.blind === null && !isOutside(loaded)
           ? await partsEntered(loaded, lines)

@@ -58,6 +58,7 @@ class Children:
         self._queue: deque[str] = deque()
         self._running: dict[Channel, _Child] = {}
         self._leaving: list[int] = []
+        self._temp = os.environ.get("PYTEST_DEBUG_TEMPROOT")
         self._shares = False
         #: The way to the daemon from this process, be it the session or one of its children.
         self.send: Callable[[Message], None] = emit
@@ -79,6 +80,8 @@ class Children:
                 os.waitpid(child.pid, 0)
                 self._clear_after(child)
             raise
+        finally:
+            self._reap()
 
     def _start(self, last: str | None) -> None:
         can_fork = forks.can_fork()
@@ -91,7 +94,7 @@ class Children:
 
         worker = min(set(range(self._workers)) - {child.worker for child in self._running.values()})
         with self._recorder.paused():
-            temp = tempfile.mkdtemp(prefix="affected-")
+            temp = tempfile.mkdtemp(prefix="", dir=self._temp)
         reader, writer = os.pipe()
         pid = forks.fork(self._recorder)
         if pid == 0:
@@ -108,7 +111,6 @@ class Children:
         session: Any = self._session
         try:
             os.environ["PYTEST_DEBUG_TEMPROOT"] = temp
-            self._recorder.own(temp)
             if self._workers > 1:
                 _act_as_xdist_worker(session.config, worker, self._workers)
             self._imports.forget()
@@ -179,10 +181,14 @@ class Children:
         os.close(child.channel.descriptor)
         with self._recorder.paused():
             shutil.rmtree(child.temp, ignore_errors=True)
-        for pid in self._leaving:
+        self._reap()
+        self._leaving.append(child.pid)
+
+    def _reap(self) -> None:
+        """A child is waited for only after the next one, so that its exit delays nothing."""
+        while self._leaving:
             with contextlib.suppress(ChildProcessError):
-                os.waitpid(pid, 0)
-        self._leaving = [child.pid]
+                os.waitpid(self._leaving.pop(), 0)
 
     def _learn(self, done: Message) -> None:
         self._emit({"type": "imported", "names": done["libraries"]})

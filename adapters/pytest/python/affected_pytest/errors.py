@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import re
 import traceback
 
 from .channel import Message
@@ -10,6 +11,9 @@ from .places import Place, place_of
 
 _TEXT_KEPT = 20_000
 _FRAMES_KEPT = 30
+_IN_CONFIG = re.compile(
+    r"(?P<path>.+\.(ini|cfg|toml)):(?P<ini_line>\d*):? (?P<problem>.*?)( \(at line (?P<toml_line>\d+),.*)?$"
+)
 
 
 def describe(error: BaseException) -> Message:
@@ -26,6 +30,10 @@ def describe(error: BaseException) -> Message:
     if isinstance(error, SyntaxError) and error.filename:
         walked.append((error.filename, error.lineno or 1, "<module>"))
         text = f"{type(error).__name__}: {error.msg}"
+    elif type(error).__name__ == "UsageError" and (config := _IN_CONFIG.match(str(error))):
+        line = config["ini_line"] or config["toml_line"]
+        walked.append((config["path"], int(line or 1), "<module>"))
+        text = f"pytest cannot read its config: {config['problem']}"
     own = [frame for frame in walked if place_of(frame[0]) is Place.PROJECT]
     return {
         "text": text[:_TEXT_KEPT],

@@ -40,11 +40,11 @@ class Imports:
         for name in names:
             package = name.partition(".")[0]
             self.forget()
-            self._recorder.on_variable_read = lambda variable, package=package: self.readers.update(
-                {variable: package}
-            )  # type: ignore[misc]
+            read: set[str] = set()
+            self._recorder.on_variable_read = read.add
             is_sound = _import_quietly(name) and can_fork() and not self._loaded_project_code()
             self._recorder.on_variable_read = lambda variable: None
+            self.readers.update(dict.fromkeys(read, package))
             if not is_sound:
                 return package
         self.forget()

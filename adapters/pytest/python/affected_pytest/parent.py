@@ -32,7 +32,7 @@ _OVERRIDES: dict[str, object] = {
     "numprocesses": 0,
     "dist": "no",
     "no_cov": True,
-    **dict.fromkeys(("xmlpath", "htmlpath", "json_report", "resultlog", "pastebin")),
+    **dict.fromkeys(("xmlpath", "htmlpath", "json_report", "resultlog", "pastebin", "basetemp")),
     **dict.fromkeys(
         ("lf", "failedfirst", "stepwise", "usepdb", "trace", "looponfail", "testmon"), False
     ),
@@ -43,7 +43,7 @@ _OVERRIDES: dict[str, object] = {
 def serve(channel: Channel, opening: Message) -> NoReturn:
     parent = Parent(channel, opening)
     try:
-        pytest.main(["-o", f"cache_dir={parent.cache_dir}"], plugins=[parent])
+        pytest.main([], plugins=[parent])
     finally:
         parent.finish()
 
@@ -52,13 +52,15 @@ class Parent:
     """A pytest plugin. In a fork, it hands pytest's hooks to that fork's session."""
 
     def __init__(self, channel: Channel, opening: Message) -> None:
-        self.cache_dir = tempfile.mkdtemp(prefix="affected-")
+        #: Holds pytest's cache and every `tmp_path`. The daemon removes it if this process cannot.
+        self._temp = os.environ["PYTEST_DEBUG_TEMPROOT"] = tempfile.mkdtemp(prefix="affected-")
         self._channel = channel
         self._call = opening
         self._pid = os.getpid()
         self._recorder = Recorder(opening["argument"]["root"])
         self._imports = Imports(self._recorder)
         self._session: Session | None = None
+        self._recorder.own(self._temp)
         self._recorder.start()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -78,6 +80,7 @@ class Parent:
         opened = {
             "workers": workers if isinstance(workers, int) else os.cpu_count() or 1,
             "usage": self._recorder.usage.report(),
+            "temp": self._temp,
         }
         self._channel.reply(self._call, "result", opened)
 
@@ -96,6 +99,8 @@ class Parent:
         for name, value in _OVERRIDES.items():
             if hasattr(config.option, name):
                 setattr(config.option, name, value)
+        # As a flag, this would be an unknown option where the cache is turned off.
+        config._inicache["cache_dir"] = os.path.join(self._temp, "cache")
         self._report((yield))
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
@@ -117,7 +122,7 @@ class Parent:
 
     def finish(self) -> NoReturn:
         if os.getpid() == self._pid:
-            shutil.rmtree(self.cache_dir, ignore_errors=True)
+            shutil.rmtree(self._temp, ignore_errors=True)
             # Where there was no fork, this process has served its one request.
             self._channel.reply(
                 self._call,
@@ -186,7 +191,7 @@ class Parent:
         self._channel.reply(call, "result", {"exit": forks.describe_exit(status)})
 
     def _end_group(self) -> NoReturn:
-        shutil.rmtree(self.cache_dir, ignore_errors=True)
+        shutil.rmtree(self._temp, ignore_errors=True)
         with contextlib.suppress(AttributeError, OSError):
             os.killpg(self._pid, signal.SIGKILL)
         forks.leave()

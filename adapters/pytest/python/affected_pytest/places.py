@@ -14,6 +14,11 @@ _OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]([^\\/.]*)")
 _RUNNER = {"pytest", "_pytest", "pluggy", "iniconfig", "py", "importlib_metadata", "pygments"}
 
+#: The user's code that has no file of its own.
+_WRITTEN_IN_TESTS = ("<doctest ", "<skipif ", "<xfail ")
+#: `py.path`, which ships with pytest but works for whoever calls it.
+_PATH_LIBRARY = os.path.join("_pytest", "_py", "")
+
 
 class Place(enum.Enum):
     #: Python's own code, and code that has no file.
@@ -67,5 +72,12 @@ def is_import_machinery(frame: FrameType) -> bool:
 
 def caller() -> Place:
     """On whose behalf the standard library is working."""
-    places = (place_of(frame.f_code.co_filename) for frame in frames())
-    return next((place for place in places if place is not Place.STANDARD), Place.RUNNER)
+    for frame in frames():
+        filename = frame.f_code.co_filename
+        if filename.startswith(_WRITTEN_IN_TESTS):
+            return Place.PROJECT
+        place = place_of(filename)
+        if place is not Place.STANDARD and _PATH_LIBRARY not in filename:
+            return place
+    # A thread that was handed a standard function.
+    return Place.PROJECT

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import _imp
 import contextlib
+import glob
 import os
 import pathlib
 import sys
@@ -35,6 +37,13 @@ _EXISTENCE_CHECKS = (
     "_access_check",
 )
 
+_IMPORT_SYSTEM = (
+    "importlib._bootstrap",
+    "_frozen_importlib",
+    "importlib.metadata",
+    "importlib_metadata",
+)
+
 _abspath, _dirname, _join, _stat = os.path.abspath, os.path.dirname, os.path.join, os.stat
 
 
@@ -59,14 +68,18 @@ class Recorder:
             "exec": self._executed,
             "os.listdir": self._listed,
             "os.scandir": self._listed,
-            "os.mkdir": lambda path, _mode, directory: self._wrote(path, directory),
-            "os.remove": lambda path, directory: self._wrote(path, directory, whole=True),
+            "os.mkdir": self._made_folder,
+            "os.remove": self._removed,
             "os.rename": self._renamed,
             "shutil.rmtree": lambda path, *_: self._wrote(path, whole=True),
-            "sqlite3.connect": lambda path: self._read("file", path),
+            "sqlite3.connect": self._opened_database,
+            # The path is given only for a compiled extension.
+            "import": lambda _name, path, *_: self._read("file", path),
+            "ctypes.dlopen": lambda path: self._read("file", path),
             "socket.bind": lambda socket, _address: self._bound.append(socket),
             "socket.connect": self._connected,
             "os.putenv": lambda name, _value: self.on_variable_set(os.fsdecode(name)),
+            "os.unsetenv": lambda name: self.on_variable_set(os.fsdecode(name)),
             **dict.fromkeys(_SPAWNS, self._spawned),
         }
 
@@ -116,8 +129,11 @@ class Recorder:
             path: object = None, *_: object, dir_fd: int | None = None, **__: object
         ) -> None:
             if dir_fd is None and not self._paused:
-                names = [frame.f_code.co_name for frame, _ in zip(frames(), range(2))]
-                is_check = any(name.startswith(_EXISTENCE_CHECKS) for name in names)
+                is_check = any(
+                    frame.f_code.co_name.startswith(_EXISTENCE_CHECKS)
+                    and place_of(frame.f_code.co_filename) is not Place.PROJECT
+                    for frame, _ in zip(frames(), range(2))
+                )
                 self._read("exists" if is_check else "file", path)
 
         for name in ("stat", "lstat", "access"):
@@ -135,6 +151,9 @@ class Recorder:
             # Before 3.11, pathlib keeps references of its own.
             if hasattr(pathlib, "_NormalAccessor"):
                 setattr(vars(pathlib)["_NormalAccessor"], name, observed)
+        # So does its glob in 3.13.
+        if hasattr(vars(glob).get("_StringGlobber"), "lstat"):
+            vars(glob)["_StringGlobber"].lstat = os.lstat
 
     def _watch_variables(self) -> None:
         environ: Any = type(os.environ)
@@ -164,26 +183,54 @@ class Recorder:
             name.endswith(".py") and _is_loading_module()
         ):
             self._read("file", name)
-        if flags & (os.O_WRONLY | os.O_RDWR):
-            self._wrote(name)
+        # `tempfile` passes its folder here, and opens something else.
+        if flags & (os.O_WRONLY | os.O_RDWR) and not _is_folder(name):
+            self._wrote(name, whole=bool(flags & os.O_TRUNC))
+
+    def _opened_database(self, path: object) -> None:
+        name = _path_in(path)
+        if name is None or path in ("", ":memory:") or self._is_own(name):
+            return
+        self._read("file", name)
+        self.usage.may_write(name)
 
     def _executed(self, code: object) -> None:
-        if isinstance(code, CodeType):
-            self.usage.ran(code)
+        if not isinstance(code, CodeType):
+            return
+        # pytest's bytecode keeps the path that it was compiled at, though the checkout has moved.
+        loader = next(frames(), None)
+        if loader and loader.f_globals.get("__name__") == "_pytest.assertion.rewrite":
+            vars(_imp)["_fix_co_filename"](code, str(loader.f_locals.get("fn", code.co_filename)))
+        if self._is_own(_path_in(code.co_filename) or ""):
+            self.usage.generated.add(code.co_filename)
+        self.usage.ran(code)
 
     def _listed(self, path: object) -> None:
-        # The import system's listings are covered by `find_spec`, and those of installed packages by their versions.
-        for frame, _ in zip(frames(), range(4)):
-            if is_import_machinery(frame) or "metadata" in str(frame.f_globals.get("__name__")):
-                return
-        self._read("dir", "." if path is None else path)
+        # `find_spec` covers the import system's listings, and versions those of installed packages.
+        lister = next(frames(), None)
+        module = str(lister.f_globals.get("__name__")) if lister else ""
+        if not module.startswith(_IMPORT_SYSTEM):
+            self._read("dir", "." if path is None else path)
+
+    def _made_folder(self, path: object, _mode: int, directory: int) -> None:
+        # The call fails on a folder that is there, which stays an input.
+        if not _exists(_path_in(path) or ""):
+            self._wrote(path, directory)
+
+    def _removed(self, path: object, directory: int) -> None:
+        if not _is_folder(_path_in(path) or ""):
+            self._wrote(path, directory, whole=True)
 
     def _renamed(
         self, source: object, target: object, source_directory: int, target_directory: int
     ) -> None:
         self._read("file", source)
+        was_own = self._is_own(_path_in(source) or "")
         self._wrote(source, source_directory, whole=True)
         self._wrote(target, target_directory, whole=True)
+        # What is moved aside and back again is still the project's.
+        if not was_own:
+            self._made.discard(_path_in(target) or "")
 
     def _read(self, kind: str, path: object) -> None:
         name = _path_in(path)
@@ -239,6 +286,7 @@ class Recorder:
                 return
             if place is Place.PROJECT:
                 break
+        self.usage.inputs.add(("env", "*"))
         self.usage.blind = self.usage.blind or "starts a child process"
 
     def _connected(self, _socket: object, address: Any) -> None:
@@ -282,6 +330,10 @@ def _exists(path: str) -> bool:
         return bool(_stat(path))
     except (OSError, ValueError):
         return False
+
+
+def _is_folder(path: str) -> bool:
+    return _exists(_join(path, "."))
 
 
 def _is_loading_module() -> bool:

@@ -73,7 +73,11 @@ class Results:
         for item in session.items:
             groups.setdefault(_file_of(item), []).append(item)
         groups = {**{path: [] for path in paths if path not in groups}, **groups}
-        order = list(groups)[: list(groups).index(last) + 1] if last else list(groups)
+        order = (
+            list(groups)[: list(groups).index(last) + 1]
+            if last and last in groups
+            else list(groups)
+        )
         items = [item for path in order for item in groups[path]]
         following = dict(zip(map(id, items), items[1:]))
         for path in order:

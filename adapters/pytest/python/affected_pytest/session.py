@@ -11,6 +11,7 @@ from .channel import Message
 from .children import Children
 from .imports import Imports
 from .listing import Listing
+from .places import Place, caller
 from .recorder import Recorder
 
 
@@ -54,7 +55,8 @@ class Session:
 
     def _variable_set(self, name: str) -> None:
         """Setting a variable before an import is no use once the parent has made that import."""
-        library = self._imports.readers.get(name)
+        readers = self._imports.readers
+        library = readers.get(name) or (caller() is not Place.RUNNER and readers.get("*"))
         if library and self._imports.test_file is None:
             (self._children.send if self._children else self._emit)(
                 {"type": "spoiled", "library": library}

@@ -11,23 +11,23 @@ import sys
 from .places import Place, place_of
 
 
-def prefer_local(packages: list[tuple[str, str]], root: str) -> list[str]:
+def prefer_local(
+    packages: list[tuple[str, str]], others: list[tuple[str, str]], root: str
+) -> list[str]:
     """
     An environment can hold a stale copy of a package, or a link to another checkout. Takes pairs of
     a name and the folder that holds it, and returns the names whose source cannot take that place.
+    `others` are not declared as dependencies, so they replace only such a link.
     """
     first: dict[str, None] = {}
     last: dict[str, None] = {}
     compiled = []
     for name, folder in packages:
-        spec = None if name in sys.modules else importlib.util.find_spec(name)
-        found = list(spec.submodule_search_locations or [spec.origin or ""]) if spec else []
-        places = [(path, place_of(os.path.realpath(path))) for path in found]
+        found = _locations(name)
         foreign = [
             path
-            for path, place in places
-            if place is Place.LIBRARY
-            or (place is Place.PROJECT and not os.path.realpath(path).startswith(root + os.sep))
+            for path in found
+            if place_of(os.path.realpath(path)) is Place.LIBRARY or _is_other_checkout(path, root)
         ]
         if any(_has_extensions(path) for path in foreign) and not _has_extensions(
             os.path.join(folder, name)
@@ -35,16 +35,36 @@ def prefer_local(packages: list[tuple[str, str]], root: str) -> list[str]:
             compiled.append(name)
         elif foreign:
             first[folder] = None
-        elif (
-            folder not in sys.path and name not in sys.modules and (not spec or spec.origin is None)
-        ):
+        elif folder not in sys.path and name not in sys.modules and all(map(_is_namespace, found)):
             last[folder] = None
+    for name, folder in others:
+        if any(_is_other_checkout(path, root) for path in _locations(name)):
+            first[folder] = None
 
-    sys.path[:] = [*first, *sys.path, *last]
+    # The project's own folder stays in the lead.
+    sys.path[1:] = [*first, *sys.path[1:], *last]
     if first or last:
         inherited = filter(None, [os.environ.get("PYTHONPATH")])
         os.environ["PYTHONPATH"] = os.pathsep.join([*first, *inherited, *last])
     return compiled
+
+
+def _locations(name: str) -> list[str]:
+    spec = None if name in sys.modules else importlib.util.find_spec(name)
+    return list(spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+
+
+def _is_namespace(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.exists(os.path.join(path, "__init__.py"))
+
+
+def _is_other_checkout(path: str, root: str) -> bool:
+    real = os.path.realpath(path)
+    return (
+        os.path.isabs(path)
+        and place_of(real) is Place.PROJECT
+        and not real.startswith(root + os.sep)
+    )
 
 
 def _has_extensions(package: str) -> bool:

@@ -12,7 +12,7 @@ def main() -> None:
     if opening is None:
         return
     request = opening["argument"]
-    compiled = prefer_local(request["packages"], request["root"])
+    compiled = prefer_local(request["packages"], request["others"], request["root"])
     try:
         import pytest
     except Exception as error:

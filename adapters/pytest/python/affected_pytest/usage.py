@@ -15,16 +15,25 @@ from .places import Place, package_of, place_of
 _SMALL_LIBRARY_FILES = 30
 _TOOL_ID = 4
 
+_stat = os.stat
+
 
 class Usage:
     def __init__(self) -> None:
         #: Pairs of a kind of input and an absolute path or a variable's name.
         self.inputs: set[tuple[str, str]] = set()
         self.outputs: set[str] = set()
+        #: Code that this process wrote before it ran it.
+        self.generated: set[str] = set()
         self.blind: str | None = None
         self._entered: dict[str, set[int]] = {}
         self._libraries: defaultdict[str | None, set[str]] = defaultdict(set)
         self._sees_functions = False
+        self._stamps: dict[str, int | None] = {}
+
+    def may_write(self, path: str) -> None:
+        """For a file that native code holds. It is an output if it has changed by the report."""
+        self._stamps.setdefault(path, _stamp_of(path))
 
     def watch_functions(self) -> None:
         """Python before 3.12 has no way to do this cheaply, so there a loaded file counts whole."""
@@ -58,13 +67,22 @@ class Usage:
         is_exact = self._sees_functions and "numba" not in sys.modules
         if sys.version_info >= (3, 12):
             is_exact = is_exact and sys.monitoring.get_events(_TOOL_ID) != 0
+        written = [path for path, stamp in self._stamps.copy().items() if _stamp_of(path) != stamp]
         small = [files for files in self._libraries.values() if len(files) <= _SMALL_LIBRARY_FILES]
         return {
             "inputs": [*self.inputs.copy(), *(("file", path) for files in small for path in files)],
             "code": [
                 (os.path.abspath(filename), sorted(lines) if is_exact else None)
                 for filename, lines in self._entered.copy().items()
+                if filename not in self.generated
             ],
-            "outputs": list(self.outputs),
+            "outputs": [*self.outputs, *written],
             "blind": self.blind,
         }
+
+
+def _stamp_of(path: str) -> int | None:
+    try:
+        return _stat(path).st_mtime_ns
+    except (OSError, ValueError):
+        return None
