@@ -1,0 +1,129 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { writeFiles } from '../support/npm-workspace.ts';
+import { scratch, type Repo } from '../support/repo.ts';
+import { asserting, BOTH, CALC, config, pythonRepo } from './project.ts';
+
+/** Defines `note()`, which leaves a line for the test to read. */
+const NOTE =
+  'import os, pytest\ndef note(text):\n    with open("ignored/notes", "a") as file:\n        file.write(f"{text}\\n")\n';
+const notesOf = (repo: Repo): string[] => repo.read('ignored/notes').trim().split('\n');
+
+function testFiles(names: string, source: string): Record<string, string> {
+  return Object.fromEntries([...names].map((name) => [`test_${name}.py`, source]));
+}
+
+test('a library is imported once for many runs, and again when another version is installed', async () => {
+  const repo = pythonRepo({ 'test_it.py': asserting('dep.N == 1', 'import dep') });
+  const library = (n: number) => ({
+    'dep.py': `import os\nN = ${n}\nIMPORTED_BY = os.getpid()\n`,
+    [`dep-${n}.dist-info/METADATA`]: `Name: dep\nVersion: ${n}\n`,
+  });
+  writeFiles(repo.site, library(1));
+  await repo.teach();
+  repo.write({
+    'test_it.py': asserting('dep.N == 1 and dep.IMPORTED_BY != os.getpid()', 'import dep, os'),
+  });
+  expect((await repo.run()).status).toBe('passed');
+  writeFiles(repo.site, library(22));
+  expect((await repo.run()).tasks[0]?.failures[0]?.message).toContain('22 == 1');
+});
+
+test.each(['os.environ.get("SHOP_MODE")', 'dict(os.environ).get("SHOP_MODE")'])(
+  'a library that reads %s on import sees what conftest.py set first',
+  async (read) => {
+    const repo = pythonRepo({
+      'conftest.py': 'import os\nos.environ["SHOP_MODE"] = "test"\nimport dep\n',
+      'test_it.py': asserting('dep.SHOP_MODE == "test"', 'import dep'),
+    });
+    writeFiles(repo.site, { 'dep.py': `import os\nSHOP_MODE = ${read}\n` });
+    await repo.teach();
+    expect(await repo.run(['--all', '--no-cache'])).toMatchObject({ status: 'passed' });
+  },
+);
+
+describe.each(BOTH)('on the %s Python', (python) => {
+  test('a conftest.py that starts a thread gets no fork after it, and fresh code', async () => {
+    const repo = pythonRepo(
+      {
+        ...CALC,
+        'conftest.py':
+          'import concurrent.futures as futures, pytest\npool = futures.ThreadPoolExecutor(1)\npool.submit(int).result()\n\n@pytest.fixture(autouse=True)\ndef uses_thread():\n    pool.submit(int).result(timeout=20)\n',
+      },
+      python,
+    );
+    await repo.teach();
+    repo.replace('calc.py', 'a * b', 'a - b');
+    expect((await repo.run()).failed).toEqual(['tests/test_mul.py']);
+  });
+
+  test('a file that fails alone and passes in plain order passes, and follows what it needs', async () => {
+    const repo = pythonRepo(
+      {
+        'registry.py': 'NAMES = []\n',
+        'test_a.py': 'import registry\ndef test_it():\n    registry.NAMES.append("a")\n',
+        'test_b.py': asserting('registry.NAMES == ["a"]', 'import registry'),
+      },
+      python,
+    );
+    await repo.teach();
+    repo.replace('test_b.py', '["a"]', 'list("a")');
+    expect((await repo.run()).status).toBe('passed');
+    repo.replace('test_a.py', '"a"', '"z"');
+    expect((await repo.run()).failed).toEqual(['test_b.py']);
+  });
+});
+
+test('a costly session fixture is shared by the files after the first, and torn down', async () => {
+  const repo = pythonRepo({
+    'ignored/notes': '',
+    'conftest.py': `${NOTE}import time\n@pytest.fixture(scope="session")\ndef database():\n    time.sleep(0.3)\n    note("up")\n    yield 1\n    note("down")\n`,
+    ...testFiles('abcd', asserting('database', '', 'database')),
+  });
+  await repo.teach();
+  expect(notesOf(repo)).toEqual(['up', 'down', 'up', 'down']);
+});
+
+test('files run one at a time, unless the project uses xdist', async () => {
+  const repo = pythonRepo({
+    'affected.config.json': { concurrency: 2 },
+    'ignored/notes': '',
+    ...testFiles('ab', `${NOTE}note("in")\ndef test_it():\n    note("out")\n`),
+  });
+  await repo.teach();
+  expect(notesOf(repo)).toEqual(['in', 'out', 'in', 'out']);
+
+  // Opening a pipe waits for its other end, so these two pass only side by side.
+  const meets = (mode: string): string =>
+    `import contextlib, os\ndef test_it(worker_id):\n    assert worker_id != "master"\n    with contextlib.suppress(FileExistsError):\n        os.mkfifo("ignored/pipe")\n    os.close(os.open("ignored/pipe", os.${mode}))\n`;
+  repo.write({
+    'affected.config.json': { concurrency: 2, timeoutSeconds: 30 },
+    'pyproject.toml': config('addopts = "-n 2"'),
+    'test_a.py': meets('O_WRONLY'),
+    'test_b.py': meets('O_RDONLY'),
+  });
+  expect(await repo.run()).toMatchObject({ status: 'passed', ran: ['test_a.py', 'test_b.py'] });
+});
+
+test.each([
+  ['forks', ''],
+  [
+    'one process',
+    'import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n',
+  ],
+])('with %s, only bytecode is left behind', async (_, conftest) => {
+  const repo = pythonRepo({
+    '.gitignore': '.venv\n__pycache__\n/ignored\n',
+    'ignored/notes': '',
+    'conftest.py': conftest,
+    'test_it.py': `${NOTE}def test_it(tmp_path, cache):\n    cache.set("a/b", 1)\n    note(os.getpgrp())\n    (tmp_path / "file").touch()\n`,
+  });
+  const options = { env: { TMPDIR: scratch() } };
+  await repo.teach(options);
+  await repo.affected(['daemon', 'stop'], options);
+  const untracked = repo.git('ls-files', '--others', '--directory').split('\n');
+  expect(untracked.filter((path) => path !== '__pycache__/')).toEqual(['.venv/', 'ignored/']);
+  const left = readdirSync(options.env.TMPDIR, { recursive: true, encoding: 'utf8' });
+  expect(left.filter((name) => /pytest|affected-\w{6,8}$/.test(name))).toEqual([]);
+  expect(() => process.kill(-Number(notesOf(repo)[0]), 0)).toThrow('ESRCH');
+});
