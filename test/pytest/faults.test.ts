@@ -1,5 +1,6 @@
 import { renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../support/npm-workspace.ts';
 import { Repo, scratch } from '../support/repo.ts';
@@ -173,4 +174,18 @@ test('G5: a coverage gate, xdist, -x and a file without tests change no verdict'
     'test_b',
   ]);
   expect(repo.git('ls-files', '--others', '--exclude-standard')).toBe('');
+});
+
+test('C5: the bytecode of an edit that was undone does not run', async () => {
+  const repo = pythonRepo(CALC);
+  const writeInOneSecond = (operator: string): void => {
+    repo.write({ 'calc.py': CALC['calc.py'].replace('+', operator) });
+    utimesSync(repo.path('calc.py'), 1e9, 1e9);
+  };
+  writeInOneSecond('-');
+  expect((await repo.run()).failed).toEqual(['tests/test_add.py']);
+  writeInOneSecond('+');
+  await execa(repo.path('.venv/bin/python'), ['-m', 'py_compile', repo.path('calc.py')]);
+  writeInOneSecond('-');
+  expect((await repo.run(['--no-cache'])).failed).toEqual(['tests/test_add.py']);
 });

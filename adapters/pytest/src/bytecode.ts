@@ -10,24 +10,23 @@ const MARGIN_MS = 100;
  * any that could be older than its source, for the tests and for the processes that they start.
  */
 export class Bytecode {
-  readonly #checked = new Map<string, string>();
+  /** By time, not content: an edit that was undone can leave its bytecode behind. */
+  readonly #checked = new Map<string, number>();
 
   dropStale(view: WorkspaceView, files: readonly string[]): void {
     const caches = new Map<string, string[]>();
     for (const file of files) {
-      const digest = view.digest(`file:${file}`);
-      if (this.#checked.get(file) === digest) continue;
-      this.#checked.set(file, digest);
+      const writtenAtMs = view.writtenAtMs(file);
+      if (this.#checked.get(file) === writtenAtMs) continue;
+      this.#checked.set(file, writtenAtMs);
 
       const cache = join(view.root, parentOf(file), '__pycache__');
       const names =
         caches.get(cache) ?? (statSync(cache, { throwIfNoEntry: false }) ? readdirSync(cache) : []);
       caches.set(cache, names);
       for (const name of names.filter((cached) => cached.startsWith(`${stemOf(nameOf(file))}.`))) {
-        const [source, compiled] = [join(view.root, file), join(cache, name)].map((path) =>
-          statSync(path, { throwIfNoEntry: false }),
-        );
-        if (source && compiled && compiled.mtimeMs < source.ctimeMs + MARGIN_MS)
+        const compiled = statSync(join(cache, name), { throwIfNoEntry: false });
+        if (compiled && compiled.mtimeMs < writtenAtMs + MARGIN_MS)
           rmSync(join(cache, name), { force: true });
       }
     }

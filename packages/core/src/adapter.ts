@@ -102,6 +102,8 @@ export interface WorkspaceView {
   settings: Readonly<Record<string, ModuleSettings>>;
   digest(input: Input): string;
   exists(path: string): boolean;
+  /** Changes with every write, even one that restores the bytes. */
+  writtenAtMs(path: string): number;
   /** The file's text, or nothing if it is no file. */
   read(path: string): string | undefined;
   contextOf(module: Module): RunContext;

@@ -82,6 +82,7 @@ export class Project {
       settings: this.config.modules,
       digest: (input) => observer.digest(input, env),
       exists: (path) => disk.typeOf(path) !== 'absent',
+      writtenAtMs: (path) => disk.writtenAtMs(path),
       read: (path) => disk.read(path),
       contextOf: (module) => this.#contextOf(module),
       memo: (key, context, schema) => memos.memo(key, context, schema),
