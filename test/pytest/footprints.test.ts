@@ -114,18 +114,33 @@ describe.each(BOTH)('on the %s Python', (python) => {
         ),
         'home/n.py',
       ],
+      symlinked: [
+        `${head}\ndef test_it(tmp_path, monkeypatch):\n    (tmp_path / "a").symlink_to(os.path.abspath("away"))\n    monkeypatch.syspath_prepend(tmp_path / "a")\n    assert __import__("far").N == 1\n`,
+        'away/far.py',
+      ],
+      patched: [
+        asserting(
+          'not monkeypatch.setattr("os.getcwd", lambda: "/") and open("ignored/patched").read() == "1"',
+          '',
+          'monkeypatch',
+        ),
+        'ignored/patched',
+      ],
       mkdir: [
         asserting('n.N == 1', `${head}\nfrom pkg import n\nos.makedirs("pkg", exist_ok=True)`),
         'pkg/n.py',
       ],
     };
-    const data = 'read list/a on_import/a meta/a glob/a/y size thread legacy doctest'.split(' ');
+    const data = 'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched'.split(
+      ' ',
+    );
     const repo = pythonRepo(
       {
         'pyproject.toml': config('addopts = "--doctest-modules"', 'testpaths = ["tests"]'),
         'lister.py': 'import os\nNAMES = os.listdir("ignored/on_import")\n',
         'broken.py': '(',
         'pkg/n.py': 'N = 1\n',
+        'away/far.py': 'N = 1\n',
         'back/n.py': 'N = 1\n',
         'home/n.py': 'N = 1\n',
         ...Object.fromEntries(data.map((name) => [`ignored/${name}`, '1'])),
@@ -217,6 +232,20 @@ test('a new conftest.py, or a new module that shadows an import, is noticed', as
     ],
     [{ 'calc/__init__.py': 'add = int.__add__\nmul = add\n' }, ['tests/test_mul.py']],
   ]);
+});
+
+test('a file that is read through a hard link counts', async () => {
+  const repo = pythonRepo({
+    'ignored/data': '1',
+    'test_it.py': asserting(
+      'not os.link("ignored/data", tmp_path / "a") and (tmp_path / "a").read_text() == "1"',
+      'import os',
+      'tmp_path',
+    ),
+  });
+  await repo.teach();
+  repo.write({ 'ignored/data': '2' });
+  expect((await repo.run(['--all'])).failed).toEqual(['test_it.py']);
 });
 
 test('a second worktree reuses the cache', async () => {

@@ -127,3 +127,15 @@ test.each([
   expect(left.filter((name) => /pytest|affected-\w{6,8}$/.test(name))).toEqual([]);
   expect(() => process.kill(-Number(notesOf(repo)[0]), 0)).toThrow('ESRCH');
 });
+
+test('a test can use a pool of spawned processes', async () => {
+  const repo = pythonRepo({
+    ...CALC,
+    'affected.config.json': { timeoutSeconds: 30 },
+    'tests/test_add.py':
+      'import calc, multiprocessing, os\ndef test_it():\n    with multiprocessing.get_context("spawn").Pool(1) as pool:\n        assert pool.apply(os.stat, ["."]) and pool.apply(calc.add, [2, 3]) == 5\n',
+  });
+  await repo.teach();
+  repo.replace('calc.py', 'a + b', 'a - b');
+  expect((await repo.run()).failed).toEqual(['tests/test_add.py']);
+});

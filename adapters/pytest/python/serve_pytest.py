@@ -3,8 +3,13 @@
 import os
 import sys
 
-from affected_pytest import start
+# multiprocessing imports this file again in each child that it spawns.
+if __name__ == "__main__":
+    from affected_pytest import start
 
-# As under `python -m pytest`, the project's folder leads the path, not this one.
-sys.path[:] = [os.getcwd(), *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
-start.main()
+    # As under `python -m pytest`, the project's folder leads the path, not this one.
+    sys.path[:] = [
+        os.getcwd(),
+        *(entry for entry in sys.path if entry != os.path.dirname(__file__)),
+    ]
+    start.main()

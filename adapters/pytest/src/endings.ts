@@ -115,7 +115,7 @@ function failureOf(
     message: [
       ...(cause?.source ? [`> ${cause.source.slice(0, 200)}`] : []),
       // An address differs in every run, which would make the same failure news again.
-      ...shown.map((line) => line.replace(/ at 0x[0-9a-f]+>/g, '>')),
+      ...shown.map((line) => line.replace(/ (at 0x[0-9a-f]+|id='\d+')>/g, '>')),
       ...(cases.length > 0 ? [`Also with ${cases.slice(0, CASES_SHOWN).join(', ')}${more}`] : []),
     ].join('\n'),
     file: file ?? cause?.file,

@@ -44,7 +44,9 @@ _IMPORT_SYSTEM = (
     "importlib_metadata",
 )
 
-_abspath, _dirname, _join, _stat = os.path.abspath, os.path.dirname, os.path.join, os.stat
+# Tests replace these.
+_dirname, _isabs, _join, _normpath = os.path.dirname, os.path.isabs, os.path.join, os.path.normpath
+_getcwd, _stat = os.getcwd, os.stat
 
 
 class Recorder:
@@ -70,6 +72,7 @@ class Recorder:
             "os.scandir": self._listed,
             "os.mkdir": self._made_folder,
             "os.remove": self._removed,
+            "os.link": lambda source, *_: self._read("file", source),
             "os.rename": self._renamed,
             "shutil.rmtree": lambda path, *_: self._wrote(path, whole=True),
             "sqlite3.connect": self._opened_database,
@@ -203,6 +206,8 @@ class Recorder:
             vars(_imp)["_fix_co_filename"](code, str(loader.f_locals.get("fn", code.co_filename)))
         if self._is_own(_path_in(code.co_filename) or ""):
             self.usage.generated.add(code.co_filename)
+            # It may be a link to the project's code.
+            self._read("file", code.co_filename)
         self.usage.ran(code)
 
     def _listed(self, path: object) -> None:
@@ -306,11 +311,19 @@ class _Observed:
     def __init__(self, original: Callable[..., Any], observe: Callable[..., None]) -> None:
         self.__wrapped__ = original
         self.__name__ = self.__qualname__ = original.__name__
+        self.__module__ = "os"
         self._observe = observe
+
+    def __reduce__(self) -> str:
+        return self.__name__
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         self._observe(*arguments, **options)
         return self.__wrapped__(*arguments, **options)
+
+
+def _abspath(path: str) -> str:
+    return _normpath(path if _isabs(path) else _join(_getcwd(), path))
 
 
 def _path_in(argument: object) -> str | None:
