@@ -139,3 +139,49 @@ test('a test can use a pool of spawned processes', async () => {
   repo.replace('calc.py', 'a + b', 'a - b');
   expect((await repo.run()).failed).toEqual(['tests/test_add.py']);
 });
+
+test('a submodule that the parent has loaded is gone once nothing imports it', async () => {
+  const source = (imports: string) => asserting('xml.dom.minidom.parseString("<a/>")', imports);
+  const repo = pythonRepo({ 'test_it.py': source('import xml.dom.minidom') });
+  await repo.teach();
+  expect((await repo.run(['--all', '--no-cache'])).status).toBe('passed');
+  repo.write({ 'test_it.py': source('import xml.dom') });
+  expect((await repo.run()).failed).toEqual(['test_it.py']);
+});
+
+test('where warnings are errors, a library that warns on import is not imported ahead', async () => {
+  const muffled =
+    'import warnings\nwith warnings.catch_warnings():\n    warnings.simplefilter("ignore")\n    import old';
+  const repo = pythonRepo({
+    'pytest.ini': '[pytest]\nfilterwarnings = error\n',
+    'test_it.py': asserting('old', muffled),
+  });
+  writeFiles(repo.site, { 'old.py': 'import warnings\nwarnings.warn("outdated")\n' });
+  await repo.teach();
+  repo.write({ 'test_it.py': asserting('old', 'import old') });
+  expect((await repo.run()).tasks[0]?.failures[0]?.message).toContain('outdated');
+});
+
+test('a file comes onto the list when the module that had it ignored changes', async () => {
+  const repo = pythonRepo({
+    'conftest.py': 'from skips import collect_ignore\n',
+    'skips.py': 'collect_ignore = ["test_b.py"]\n',
+    'test_a.py': asserting('True'),
+    'test_b.py': asserting('False'),
+  });
+  await repo.teach();
+  repo.write({ 'skips.py': 'collect_ignore = []\n' });
+  expect((await repo.run()).failed).toEqual(['test_b.py']);
+});
+
+test('where Python writes no bytecode, each edit still takes effect', async () => {
+  const env = { PYTHONDONTWRITEBYTECODE: '1' };
+  const repo = pythonRepo({
+    'value.py': 'N = 1\n',
+    'test_it.py': asserting('N == 1', 'from value import N'),
+  });
+  await repo.teach({ env });
+  repo.write({ 'value.py': 'N = 2\n' });
+  expect((await repo.run([], { env })).failed).toEqual(['test_it.py']);
+  expect(readdirSync(repo.root)).not.toContain('__pycache__');
+});

@@ -19,11 +19,22 @@ export class ImportScanner {
     if (this.#index?.projects !== projects) this.#index = new Index(projects);
     const index = this.#index;
     return new Map(
-      projects.files.map((file) => [file, index.targetsOf(file, this.#namesIn(view, file))]),
+      projects.files.map((file) => [file, index.targetsOf(file, this.#listFor(view, file))]),
     );
   }
 
-  #namesIn(view: WorkspaceView, file: string): string[] {
+  /** A test of whether any file imports a module. */
+  namesIn(view: WorkspaceView, { files }: Projects): (name: string) => boolean {
+    let names: Set<string> | undefined;
+    // `from a.b import c` imports `a.b`.
+    const withModule = (name: string): string[] => [name, name.slice(0, name.lastIndexOf('.'))];
+    return (name) =>
+      (names ??= new Set(
+        files.flatMap((file) => this.#listFor(view, file)).flatMap(withModule),
+      )).has(name);
+  }
+
+  #listFor(view: WorkspaceView, file: string): string[] {
     const digest = view.digest(`file:${file}`);
     let known = this.#names.get(file);
     if (known?.digest !== digest) {

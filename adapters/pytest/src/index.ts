@@ -25,6 +25,8 @@ export class PytestAdapter implements Adapter {
     const suites = await suitesOf({
       view,
       projects,
+      imports,
+      isImported: this.#scanner.namesIn(view, projects),
       parents: this.#parents,
       shapes: this.#shapes,
       bytecode: this.#bytecode,

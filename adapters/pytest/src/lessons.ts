@@ -5,6 +5,10 @@ const lessonsSchema = z.object({
   /** Library modules to import ahead, in order, and packages that must never be. */
   preloads: z.array(z.string()),
   neverPreload: z.array(z.string()),
+  /** The preloaded submodules that the project's own code imports. */
+  askedFor: z.array(z.string()),
+  /** Goes up when what parents have preloaded is no longer to be trusted. */
+  era: z.number(),
   /** Per test file, whether it is known to give the plain run's result in a process of its own. */
   standsAlone: z.record(z.string(), z.boolean()),
 });
@@ -16,16 +20,22 @@ export class Lessons {
   readonly #preloads: Set<string>;
   readonly #neverPreload: Set<string>;
   readonly standsAlone: Map<string, boolean>;
+  readonly #isImported: (name: string) => boolean;
+  era: number;
   #saved: string;
 
-  constructor(view: WorkspaceView, dir: string) {
+  constructor(view: WorkspaceView, dir: string, isImported: (name: string) => boolean) {
     this.#view = view;
     this.#key = `pytest ${dir}`;
     const stored = view.notes.read(this.#key, lessonsSchema);
     this.#preloads = new Set(stored?.preloads);
     this.#neverPreload = new Set(stored?.neverPreload);
     this.standsAlone = new Map(Object.entries(stored?.standsAlone ?? {}));
-    this.#saved = JSON.stringify(this.#data);
+    this.#isImported = isImported;
+    this.era = stored?.era ?? 0;
+    this.#saved = JSON.stringify(stored);
+    // Preloaded, `xml.dom.minidom` would be there for code that no longer imports it.
+    if (stored?.askedFor.some((name) => !isImported(name))) this.forgetPreloads();
   }
 
   get preloads(): string[] {
@@ -44,6 +54,7 @@ export class Lessons {
   }
 
   forgetPreloads(): void {
+    this.era += 1;
     this.#preloads.clear();
     this.save();
   }
@@ -58,6 +69,8 @@ export class Lessons {
     return {
       preloads: [...this.#preloads],
       neverPreload: [...this.#neverPreload],
+      askedFor: [...this.#preloads].filter((name) => name.includes('.') && this.#isImported(name)),
+      era: this.era,
       standsAlone: Object.fromEntries(this.standsAlone),
     };
   }

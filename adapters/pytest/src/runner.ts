@@ -37,7 +37,11 @@ export class Runner {
   }
 
   get lessons(): Lessons {
-    return (this.#lessons ??= new Lessons(this.#workspace.view, this.#project.module.dir));
+    return (this.#lessons ??= new Lessons(
+      this.#workspace.view,
+      this.#project.module.dir,
+      this.#workspace.isImported,
+    ));
   }
 
   interpreter(context: RunContext): Promise<Interpreter> {
@@ -100,6 +104,7 @@ export class Runner {
       setting: digestOf([
         interpreter,
         sources,
+        this.lessons.era,
         configInputsOf(dir).map((input) => view.digest(input)),
       ]),
     };

@@ -164,7 +164,17 @@ export class PytestSuite implements Suite {
     const failed = problems.flatMap(({ frames }) =>
       frames.map(({ path }): Input => `file:${relativeTo(root, path)}`),
     );
-    const inputs = problems.length > 0 ? [...whole, ...failed] : whole.filter(shapesList);
+    const { view, imports } = this.#workspace;
+    const ignoreLists = answer.usage.code
+      .map(([path]) => relativeTo(root, path))
+      .filter(
+        (file) =>
+          nameOf(file) === 'conftest.py' &&
+          /collect_ignore|ignore_collect/.test(view.read(file) ?? ''),
+      )
+      .flatMap((conftest) => (imports.get(conftest) ?? []).map((file): Input => `file:${file}`));
+    const inputs =
+      problems.length > 0 ? [...whole, ...failed] : [...whole.filter(shapesList), ...ignoreLists];
     return {
       value: { files, problems, workers },
       inputs: [...inputs, ...configInputsOf(this.#home.module.dir)],

@@ -9,6 +9,9 @@ import type { Shapes } from './shapes.ts';
 export interface Workspace {
   view: WorkspaceView;
   projects: Projects;
+  imports: ReadonlyMap<string, readonly string[]>;
+  /** Whether any file imports this module, by its dotted name. */
+  isImported: (name: string) => boolean;
   parents: Pool<Parent>;
   shapes: Shapes;
   bytecode: Bytecode;

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import signal
 import sys
@@ -25,6 +26,8 @@ def can_fork() -> bool:
 
 def fork(recorder: Recorder) -> int:
     _flush()
+    # Otherwise the child's first collection of garbage copies every page.
+    gc.freeze()
     # Python warns of native threads too, such as those of a BLAS, which handle forks themselves.
     with recorder.paused(), warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -21,6 +21,8 @@ class Imports:
         self.test_file: str | None = None
         #: For each variable that a preloaded library read, that library.
         self.readers: dict[str, str] = {}
+        #: If so, a library that warns when it is imported is left for the tests to import.
+        self.warnings_fail = False
         self._recorder = recorder
         self._seen: dict[str, None] = {}
         recorder.on_import = self._note
@@ -42,7 +44,8 @@ class Imports:
             self.forget()
             read: set[str] = set()
             self._recorder.on_variable_read = read.add
-            is_sound = _import_quietly(name) and can_fork() and not self._loaded_project_code()
+            is_imported = _try_import(name, "error" if self.warnings_fail else "ignore")
+            is_sound = is_imported and can_fork() and not self._loaded_project_code()
             self._recorder.on_variable_read = lambda variable: None
             self.readers.update(dict.fromkeys(read, package))
             if not is_sound:
@@ -53,7 +56,7 @@ class Imports:
     def adopt(self, libraries: Iterable[str]) -> None:
         """Imports what earlier children did. Not project code: a file could come to rely on that."""
         for name in libraries:
-            _import_quietly(name)
+            _try_import(name, "ignore")
 
     def _loaded_project_code(self) -> bool:
         return any(place_of(path) is Place.PROJECT for _, path in self._loaded())
@@ -84,13 +87,13 @@ class Imports:
         return found
 
 
-def _import_quietly(name: str) -> bool:
+def _try_import(name: str, on_warning: str) -> bool:
     if name in sys.modules:
         return True
     # Filters that a library adds stay, as they would in a plain run.
-    ignore_all = ("ignore", None, Warning, None, 0)
+    for_all = (on_warning, None, Warning, None, 0)
     filters: list[object] = vars(warnings)["filters"]
-    filters.insert(0, ignore_all)
+    filters.insert(0, for_all)
     try:
         importlib.import_module(name)
     except BaseException as error:
@@ -98,6 +101,6 @@ def _import_quietly(name: str) -> bool:
             raise
         return False
     finally:
-        if ignore_all in filters:
-            filters.remove(ignore_all)
+        if for_all in filters:
+            filters.remove(for_all)
     return True

@@ -6,19 +6,19 @@ request. Only the forks go on, so project code is always fresh.
 from __future__ import annotations
 
 import contextlib
-import gc
 import importlib
 import os
 import select
 import shutil
 import signal
+import sys
 import tempfile
 from collections.abc import Generator
 from typing import Any, NoReturn
 
 import pytest
 
-from . import errors, forks
+from . import bytecode, errors, forks
 from .channel import Channel, Message
 from .imports import Imports
 from .recorder import Recorder
@@ -62,6 +62,7 @@ class Parent:
         self._session: Session | None = None
         self._recorder.own(self._temp)
         self._recorder.start()
+        bytecode.keep_in(self._temp, self._recorder)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(
@@ -77,6 +78,12 @@ class Parent:
         if getattr(options, "cov_source", None):
             options.no_cov = True
         self._recorder.watch_imports()
+        filters = [
+            *early_config.getini("filterwarnings"),
+            *(options.pythonwarnings or []),
+            *sys.warnoptions,
+        ]
+        self._imports.warnings_fail = any(text.strip().startswith("e") for text in filters)
         opened = {
             "workers": workers if isinstance(workers, int) else os.cpu_count() or 1,
             "usage": self._recorder.usage.report(),
@@ -161,8 +168,6 @@ class Parent:
             elif not forks.can_fork():
                 return call
             else:
-                # Otherwise each fork's first collection of garbage copies every page.
-                gc.freeze()
                 alive, held = os.pipe()
                 pid = forks.fork(self._recorder)
                 if pid == 0:

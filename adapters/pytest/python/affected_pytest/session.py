@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import inspect
+import os
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -28,12 +33,14 @@ class Session:
 
     def serve(self, session: pytest.Session) -> None:
         request = self._call["argument"]
-        self._emit({"type": "imported", "names": self._imports.libraries()})
         if self._call["method"] == "list":
             self._recorder.includes_runner = True
             found = Listing(request["others"]).find(session)
+            self._emit({"type": "imported", "names": self._imports.libraries()})
             self._emit({"type": "listed", **found, "usage": self._recorder.usage.report()})
         else:
+            _load_shared_conftests(session.config, request["files"])
+            self._emit({"type": "imported", "names": self._imports.libraries()})
             self._children = Children(
                 session, self._recorder, self._imports, self._pass_on, request["workers"]
             )
@@ -62,3 +69,21 @@ class Session:
                 {"type": "spoiled", "library": library}
             )
             forks.leave()
+
+
+def _load_shared_conftests(config: pytest.Config, files: list[str]) -> None:
+    """Those above all of the files are loaded once, here, with all that they import."""
+    manager: Any = config.pluginmanager
+    # pytest has no public way to do this, and its private one differs by version.
+    load = getattr(manager, "_loadconftestmodules", None) or manager._getconftestmodules
+    known: dict[str, Callable[[], object]] = {
+        "path": lambda: Path(os.path.commonpath([os.path.dirname(file) for file in files])),
+        "importmode": lambda: config.getoption("importmode"),
+        "rootpath": lambda: config.rootpath,
+        "consider_namespace_packages": lambda: config.getini("consider_namespace_packages"),
+    }
+    # Each child then meets the same error, and reports it for its own file.
+    with contextlib.suppress(Exception, pytest.skip.Exception):
+        load(
+            **{name: known[name]() for name in inspect.signature(load).parameters if name in known}
+        )
