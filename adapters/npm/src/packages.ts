@@ -14,11 +14,20 @@ import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
 import { EMPTY_MANIFEST, parseManifest, runtimeDependenciesOf, type Manifest } from './manifest.ts';
+import { testScriptOf } from './test-script.ts';
 
 const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
-/** One of these makes a nested package a project of its own; without, it is a fixture or an example. */
-const PROJECT_MARKERS = ['package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', PNPM_WORKSPACE];
+/** One of these makes a nested package a project of its own; without, it may be a fixture or an example. */
+const PROJECT_MARKERS = [
+  'package-lock.json',
+  'yarn.lock',
+  'pnpm-lock.yaml',
+  'bun.lock',
+  'bun.lockb',
+  PNPM_WORKSPACE,
+];
 const FIXTURES = /(^|\/)_*(tests?|fixtures?|testdata)_*(\/|$)/;
+const SAMPLES = /(^|\/)(examples?|templates?|demos?|playgrounds?)[^/]*(\/|$)/;
 const pnpmWorkspaceSchema = z.object({ packages: z.array(z.string()) }).catch({ packages: [] });
 
 export interface Package {
@@ -80,13 +89,22 @@ export class PackageFinder {
 function findWorkspaces(view: WorkspaceView, dirs: string[]): Found[] {
   const found = new Map<string, Found>();
   for (const dir of dirs.toSorted((a, b) => lineageOf(a).length - lineageOf(b).length)) {
-    const isNested = lineageOf(dir).some((above) => found.has(above));
-    const isProject =
-      !FIXTURES.test(dir) &&
-      (!isNested || PROJECT_MARKERS.some((name) => view.files.has(childOf(dir, name))));
-    if (found.has(dir) || !isProject) continue;
-
+    if (found.has(dir) || FIXTURES.test(dir)) continue;
+    const [outer] = lineageOf(dir).flatMap((above) => found.get(above) ?? []);
     const root = read(view, dir, dir);
+    // A workspace leaves a package out on purpose; a plain package above it says nothing of it.
+    const isUnclaimed =
+      outer?.workspace === outer?.dir &&
+      !outer?.hasMembers &&
+      !SAMPLES.test(dir) &&
+      testScriptOf(root.manifest).kind === 'vitest';
+    if (
+      outer &&
+      !isUnclaimed &&
+      !PROJECT_MARKERS.some((name) => view.files.has(childOf(dir, name)))
+    )
+      continue;
+
     const isMember = memberMatcher(root.patterns);
     const prefix = childOf(dir, '');
     const members = dirs.filter(

@@ -1,7 +1,7 @@
 import {
   childOf,
   isWithin,
-  standIn,
+  standInSuite,
   unverified,
   type Ending,
   type Suite,
@@ -41,26 +41,38 @@ async function suitesIn(workspace: Workspace, root: Package, members: Package[])
     names.some((name) => workspace.view.files.has(childOf(module.dir, name)));
   const script = testScriptOf(root.manifest);
   const usesVitest = (one: Package): boolean => {
-    const { kind } = testScriptOf(one.manifest);
+    const own = testScriptOf(one.manifest);
+    const { kind } = own;
+    // Under its default config alone, it would run without what the script sets up.
+    if (kind === 'other' && own.mentionsVitest) return false;
     const isAvailable =
       declares(one.manifest, 'vitest') ||
       (has(one, VITE_CONFIGS) && declares(root.manifest, 'vitest'));
     return kind === 'vitest' || has(one, VITEST_CONFIGS) || (kind === 'none' && isAvailable);
   };
   const ownSuite = (one: Package): Suite[] => {
-    if (one.broken !== undefined) return [fixedSuite(one, brokenManifest(one.broken))];
+    if (one.broken !== undefined)
+      return [standInSuite(one.module.name, brokenManifest(one.broken))];
     if (usesVitest(one)) return [new VitestSuite(workspace, one, [one])];
     const other = testScriptOf(one.manifest);
-    return other.kind === 'other' ? [fixedSuite(one, unsupported(other.text))] : [];
+    return other.kind === 'other' ? [standInSuite(one.module.name, unsupported(other.text))] : [];
   };
   if (members.length === 0 || root.broken !== undefined) return ownSuite(root);
   if (!usesVitest(root)) {
     // A root script that cannot be run may be what tests the packages with no script of their own.
     const untested = members.filter((member) => ownSuite(member).length === 0);
-    const isNeeded = script.kind === 'other' && untested.length > 0;
+    const isNeeded = script.kind === 'other' && (untested.length > 0 || script.mentionsVitest);
     return [
       ...members.flatMap(ownSuite),
-      ...(isNeeded ? [fixedSuite(root, unsupported(script.text), untested)] : []),
+      ...(isNeeded
+        ? [
+            standInSuite(
+              root.module.name,
+              unsupported(script.text),
+              untested.map(({ module }) => module),
+            ),
+          ]
+        : []),
     ];
   }
 
@@ -105,18 +117,4 @@ function unsupported(script: string): Ending {
   return unverified(
     `its test script (${script}) is not a plain Vitest run; give it a "command" in affected.config.json`,
   );
-}
-
-function fixedSuite({ module }: Package, ending: Ending, members: Package[] = []): Suite {
-  const task = {
-    ...standIn(module.name, ending),
-    uses: members.map((member) => member.module.dir),
-  };
-  return {
-    id: `npm ${module.dir}`,
-    modules: [module.name, ...members.map((member) => member.module.name)],
-    known: false,
-    list: () => Promise.resolve({ tasks: [task], parallelism: 1 }),
-    run: () => Promise.resolve(),
-  };
 }

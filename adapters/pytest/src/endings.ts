@@ -10,6 +10,21 @@ const MESSAGE_LINES = 12;
 const CASES_SHOWN = 3;
 const OUTPUT_KEPT = 200_000;
 const MISSING_MODULE = /^ModuleNotFoundError: No module named '(\w+)'/m;
+/** Well-known packages that are installed under another name than they are imported by. */
+const DISTRIBUTIONS: Record<string, string[]> = {
+  attr: ['attrs'],
+  bs4: ['beautifulsoup4'],
+  crypto: ['pycryptodome'],
+  cv2: ['opencv-python', 'opencv-python-headless'],
+  fitz: ['pymupdf'],
+  git: ['gitpython'],
+  mysqldb: ['mysqlclient'],
+  pil: ['pillow'],
+  psycopg2: ['psycopg2-binary'],
+  'rest-framework': ['djangorestframework'],
+  skimage: ['scikit-image'],
+  sklearn: ['scikit-learn'],
+};
 const MISSING_PLUGIN =
   /unrecognized arguments: .*|Missing required plugins: .*|Unknown config option: .*/;
 /** pytest's advice on its own flags, and its markers below changed characters. */
@@ -73,7 +88,12 @@ function environmentTroubleIn(
   const missing = canonical(MISSING_MODULE.exec(text)?.[1] ?? '');
   if (!missing || projects.all.some(({ manifest }) => canonical(manifest.name ?? '') === missing))
     return undefined;
-  const spellings = [missing, `py${missing}`, `python-${missing}`];
+  const spellings = [
+    missing,
+    `py${missing}`,
+    `python-${missing}`,
+    ...(DISTRIBUTIONS[missing] ?? []),
+  ];
   const isDeclared = projects
     .closureOf(project)
     .some(({ manifest }) => spellings.some((name) => manifest.requires.has(name)));

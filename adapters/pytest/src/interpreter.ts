@@ -16,7 +16,7 @@ import * as z from 'zod';
 import type { Project } from './projects.ts';
 
 const IN_ENVIRONMENT = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
-const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env', '.env'];
+export const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env', '.env'];
 const OLDEST_MINOR = 9;
 
 const probeSchema = z.object({

@@ -56,6 +56,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     type: z.literal('listed'),
     files: z.array(z.object({ path: z.string(), isAlsoSource: z.boolean() })),
     problems: z.array(errorSchema),
+    /** If not, a file's module name comes from the packages around it, and two can clash. */
+    importsByPath: z.boolean(),
     usage: usageSchema,
   }),
   /** Libraries that the parent could import ahead. */

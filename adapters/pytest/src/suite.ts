@@ -19,6 +19,7 @@ import {
   type Task,
 } from '@affected/core';
 import * as z from 'zod';
+import { withNameClashes } from './clashes.ts';
 import { asFailure, endingOf } from './endings.ts';
 import { ConfigError } from './parent.ts';
 import type { Project } from './projects.ts';
@@ -32,6 +33,7 @@ const discoverySchema = z.object({
   files: z.array(z.object({ file: z.string(), isAlsoSource: z.boolean() })),
   problems: z.array(errorSchema),
   workers: z.number(),
+  importsByPath: z.boolean(),
 });
 type Discovery = z.infer<typeof discoverySchema>;
 
@@ -101,11 +103,11 @@ export class PytestSuite implements Suite {
   async #list(): Promise<Listing> {
     const { view, projects } = this.#workspace;
     const { version, installed } = await this.#runner.interpreter(this.#context);
-    const { files, problems, workers } = await this.#memo.get(
+    const { files, problems, workers, importsByPath } = await this.#memo.get(
       () => this.#discover(),
       version + installed,
     );
-    const tasks = files
+    const listed = files
       .filter(({ file }) => view.files.has(file))
       .map(({ file, isAlsoSource }): Task => ({
         kind: 'test',
@@ -118,11 +120,14 @@ export class PytestSuite implements Suite {
         uses: conftestsOf(file).filter((conftest) => view.files.has(conftest)),
         isAlsoSource,
       }));
+    const tasks = importsByPath ? listed : withNameClashes(listed, view.files);
+    const { hasTests, manifest, module } = this.#home;
+    const isExpected = (hasTests || manifest.pytestConfig !== undefined) && !module.isWorkspaceRoot;
     if (problems.length > 0)
       tasks.push(
         this.#standIn(endingOf(this.#workspace, this.#home, undefined, problems.map(asFailure))),
       );
-    else if (tasks.length === 0 && !this.#home.module.isWorkspaceRoot)
+    else if (tasks.length === 0 && isExpected)
       tasks.push(this.#standIn(unverified('pytest found no tests')));
     return { tasks, parallelism: workers };
   }
@@ -176,17 +181,23 @@ export class PytestSuite implements Suite {
     const inputs =
       problems.length > 0 ? [...whole, ...failed] : [...whole.filter(shapesList), ...ignoreLists];
     return {
-      value: { files, problems, workers },
+      value: {
+        files,
+        problems,
+        workers,
+        importsByPath: answer.type === 'listed' && answer.importsByPath,
+      },
       inputs: [...inputs, ...configInputsOf(this.#home.module.dir)],
     };
   }
 
   #standIn(ending: Ending): Task {
-    const { projects } = this.#workspace;
-    const uses = projects.all
-      .filter(({ module }) => this.modules.includes(module.name))
-      .map(({ module }) => module.dir);
-    return { ...standIn(this.#home.module.name, ending), uses };
+    const modules = this.#workspace.projects.all.map(({ module }) => module);
+    return standIn(
+      this.#home.module.name,
+      ending,
+      modules.filter(({ name }) => this.modules.includes(name)),
+    );
   }
 
   #endingFor(error: unknown): Ending {

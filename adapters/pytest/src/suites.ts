@@ -1,47 +1,82 @@
-import { isWithin, type Suite } from '@affected/core';
+import { childOf, isWithin, standInSuite, type Suite } from '@affected/core';
+import { ENVIRONMENT_NAMES } from './interpreter.ts';
 import type { Project } from './projects.ts';
 import { PytestSuite } from './suite.ts';
 import type { Workspace } from './workspace.ts';
 
 /**
  * Each project runs its own tests, in its own folder and process, since two may hold modules of one
- * name. The exception is a project with no pytest config that an outer one names in `testpaths`.
+ * name. One with no pytest config belongs to an outer project's run if that names it in `testpaths`,
+ * or if it is a mere folder with requirements: no package, and no environment of its own.
  */
 export async function suitesOf(workspace: Workspace): Promise<Suite[]> {
-  const { projects } = workspace;
+  const { projects, view } = workspace;
+  const has = ({ module }: Project, name: string): boolean =>
+    view.exists(childOf(module.dir, name));
   const isConfigured = ({ manifest }: Project): boolean => manifest.pytestConfig !== undefined;
+  const setsUpPytest = (project: Project): boolean =>
+    isConfigured(project) || has(project, 'conftest.py');
+  const isMereFolder = (project: Project): boolean =>
+    project.manifest.name === undefined &&
+    !ENVIRONMENT_NAMES.some((name) => has(project, `${name}/pyvenv.cfg`));
   const covered = new Set<string>();
   const suites: Suite[] = [];
 
-  for (const project of projects.all.toSorted(
-    (a, b) => Number(isConfigured(b)) - Number(isConfigured(a)),
-  )) {
+  for (const project of projects.all.toSorted((a, b) => depthOf(a) - depthOf(b))) {
     const { module, manifest, hasTests } = project;
+    if (covered.has(module.name)) continue;
     const nested = projects.all.filter(
       (other) => other !== project && isWithin(module.dir, other.module.dir),
     );
-    const members = /^\s*testpaths\b/m.test(manifest.pytestConfig ?? '')
-      ? nested.filter((other) => projects.around(other.module.dir).find(isConfigured) === project)
-      : [];
-    const isTested =
-      hasTests || (isConfigured(project) && (members.length > 0 || !module.isWorkspaceRoot));
-    if (!isTested || covered.has(module.name)) continue;
-
-    const suite = new PytestSuite(
-      workspace,
-      project,
-      members,
-      nested.filter((other) => !members.includes(other)),
+    const hasTestpaths = /^\s*testpaths\b/m.test(manifest.pytestConfig ?? '');
+    const members = nested
+      .filter((other) => setsUpPytest(project) && (hasTestpaths || isMereFolder(other)))
+      .filter((other) =>
+        [undefined, ...projects.around(module.dir)].includes(
+          projects.around(other.module.dir).find(isConfigured),
+        ),
+      );
+    const hasOwnPatterns = /^\s*python_files\b/m.test(
+      projects.around(module.dir).find(isConfigured)?.manifest.pytestConfig ?? '',
     );
+    if (
+      !hasTests &&
+      !hasOwnPatterns &&
+      !(isConfigured(project) && (members.length > 0 || !module.isWorkspaceRoot))
+    )
+      continue;
+
+    const others = nested.filter((other) => !members.includes(other));
+    const suite = new PytestSuite(workspace, project, members, others);
+    const { tasks } = members.length > 0 ? await suite.list() : { tasks: [] };
+    const troubles = tasks.flatMap(({ file, ending }) =>
+      file === undefined && ending ? [JSON.stringify(ending)] : [],
+    );
+    if (troubles.some((text) => text.includes('ImportPathMismatchError'))) {
+      // Plain pytest cannot run these together either, so each is meant to run in its own folder.
+      suites.push(new PytestSuite(workspace, project, [], nested));
+      continue;
+    }
     suites.push(suite);
-    if (members.some((member) => member.hasTests)) {
-      const { tasks } = await suite.list();
+    for (const member of members) {
+      const { name } = member.module;
+      const isLeftOut = member.hasTests && !tasks.some((task) => task.module === name);
       // Until the outer project can be listed, it is unknown what it covers; it reports that itself.
-      for (const name of tasks.some(({ ending }) => ending)
-        ? suite.modules
-        : tasks.map((task) => task.module))
-        covered.add(name);
+      if (troubles.length > 0 || !isLeftOut || isMereFolder(member)) covered.add(name);
+      if (troubles.length === 0 && isLeftOut && isMereFolder(member)) {
+        suites.push(
+          standInSuite(name, {
+            status: 'excluded',
+            failures: [],
+            note: "the outer project's pytest config leaves it out",
+          }),
+        );
+      }
     }
   }
   return suites;
+}
+
+function depthOf({ module }: Project): number {
+  return module.dir === '.' ? 0 : module.dir.split('/').length;
 }

@@ -9,3 +9,4 @@ export * from './model.ts';
 export * from './order.ts';
 export * from './paths.ts';
 export * from './verdict.ts';
+export * from './stand-in.ts';

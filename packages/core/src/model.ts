@@ -58,8 +58,3 @@ export function taskKey(task: Pick<Task, 'kind' | 'module' | 'file'>): string {
 export function unverified(note: string, output?: string): Ending {
   return { status: 'unverified', failures: [], note, output };
 }
-
-/** A whole-module stand-in for tests that cannot even be listed. */
-export function standIn(module: string, ending: Ending): Task {
-  return { kind: 'test', module, definition: '', uses: [], ending };
-}

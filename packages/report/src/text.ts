@@ -20,7 +20,7 @@ export function listSome(items: readonly string[], shown: number): string {
 
 /** A path as one argument of a command that someone will paste into a shell. */
 export function shellWord(path: string): string {
-  const plain = path.startsWith('-') ? `./${path}` : path;
+  const plain = path.startsWith('-') || !/[./]/.test(path) ? `./${path}` : path;
   return /^[\w@%+=:,./-]+$/.test(plain) ? plain : `'${plain.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -115,11 +115,16 @@ export class Planner {
 
   async #entries(affected: Affected): Promise<Entry[]> {
     const { kinds } = this.#request;
+    // Prose affects no module, but can itself be a test that only its suite knows of.
+    const graph = this.#project.graph([]);
+    const owners = new Set(
+      this.#selection.files.flatMap((file) => graph.ownersOf(file).map(({ name }) => name)),
+    );
     const suites = this.#project.suites.filter(
       (suite) =>
         this.#selection.all ||
         suite.known ||
-        suite.modules.some((module) => affected.modules.has(module)),
+        suite.modules.some((module) => affected.modules.has(module) || owners.has(module)),
     );
     const listed = await pLimit(this.#project.context.concurrency).map(suites, async (suite) => {
       const { tasks, parallelism } = await this.#project.list(suite);

@@ -36,7 +36,7 @@ const ROLES: Record<string, Role[]> = {
 const { existsSync, realpathSync, statSync } = fs;
 
 /** Reports what the process reads and writes through `node:fs`. What it wrote itself is no input. */
-export function recordFiles(listener: Listener): void {
+export function recordFiles(listener: Listener, isIgnored: (path: string) => boolean): void {
   const written = new Set<string>();
   /** Folders whose whole content is this process's doing. */
   const made = new Set<string>();
@@ -95,8 +95,16 @@ export function recordFiles(listener: Listener): void {
   ];
   for (const [base, roles] of Object.entries(ROLES)) {
     for (const [owner, name] of forms(base)) {
+      const onlyReads = roles.length === 1 && ['file', 'exists'].includes(roles[0] ?? '');
       wrap(owner, name, (call, args) =>
         outermost(call, () => {
+          const [first] = args;
+          if (
+            onlyReads &&
+            (typeof first === 'string' || first instanceof URL) &&
+            isIgnored(first.toString())
+          )
+            return;
           madeLinks ||= base === 'symlink';
           roles.forEach((role, index) => {
             const path = pathIn(args[index]);

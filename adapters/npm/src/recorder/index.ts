@@ -6,8 +6,14 @@ import { recordFiles } from './files.ts';
 
 export type * from './access.ts';
 
-/** Tells the listener what this process does from now on. What the listener itself does is not reported. */
-export function startRecording(listen: Listener): { unrecorded: <T>(work: () => T) => T } {
+/** Node.js reads these for every module that it loads. */
+const NODES_OWN = ['WATCH_REPORT_DEPENDENCIES', 'NODE_V8_COVERAGE'];
+
+/** Tells the listener what this process does from now on. What the listener itself does is not reported, nor are reads of ignored paths. */
+export function startRecording(
+  listen: Listener,
+  isIgnored: (path: string) => boolean = () => false,
+): { unrecorded: <T>(work: () => T) => T } {
   let paused = false;
   const unrecorded = <T>(work: () => T): T => {
     const wasPaused = paused;
@@ -21,7 +27,7 @@ export function startRecording(listen: Listener): { unrecorded: <T>(work: () => 
   const listener: Listener = (access) => {
     if (!paused) unrecorded(() => listen(access));
   };
-  recordFiles(listener);
+  recordFiles(listener, isIgnored);
   recordEscapes(listener);
   recordVariables(listener);
   before(process, 'loadEnvFile', ([path]) =>
@@ -33,7 +39,7 @@ export function startRecording(listen: Listener): { unrecorded: <T>(work: () => 
 
 function recordVariables(listener: Listener): void {
   const read = (name: string | symbol): void => {
-    if (typeof name === 'string') listener({ kind: 'env', name });
+    if (typeof name === 'string' && !NODES_OWN.includes(name)) listener({ kind: 'env', name });
   };
   process.env = new Proxy(process.env, {
     get: (env, name): unknown => (read(name), Reflect.get(env, name)),

@@ -34,7 +34,8 @@ function isRunners(access: Access): boolean {
   );
 }
 
-const { unrecorded } = startRecording(note);
+// Vitest's own start-up reads hundreds of files, each of which would cost time to look at.
+const { unrecorded } = startRecording(note, (path) => !functions && isInstalled(path));
 
 // Vitest 3 loads a custom environment with a runner whose modules it does not list.
 before(vm, 'runInThisContext', ([, options]) => {

@@ -31,6 +31,7 @@ export const discoverySchema = z.object({
     }),
   ),
   hasProjects: z.boolean(),
+  passWithNoTests: z.boolean(),
   parallelism: z.number(),
 });
 export type Discovery = z.infer<typeof discoverySchema>;

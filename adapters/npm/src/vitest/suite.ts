@@ -19,6 +19,7 @@ import {
 import { shapeSchema } from '@affected/core/schemas';
 import type { Resident } from '@affected/process';
 import { installRecordsIn } from '@affected/workspace';
+import picomatch from 'picomatch';
 import * as z from 'zod';
 import { doubtAbout, failedToImport, missingFrom } from '../doubts.ts';
 import type { Package } from '../packages.ts';
@@ -46,7 +47,9 @@ export class VitestSuite implements Suite {
 
   constructor(workspace: Workspace, home: Package, packages: Package[]) {
     const { dir } = home.module;
-    const script = testScriptOf(home.manifest);
+    const script = testScriptOf(home.manifest, (glob) =>
+      expandGlob(glob, dir, workspace.view.files),
+    );
     this.id = `vitest ${dir}`;
     this.modules = packages.map(({ module }) => module.name);
     this.#workspace = workspace;
@@ -145,16 +148,7 @@ export class VitestSuite implements Suite {
   async #list(): Promise<Listing> {
     const found = await this.discover();
     const { packages, view } = this.#workspace;
-    if ('ending' in found) {
-      // Only the root's config can break for many packages at once, and an edit in any may be the cause.
-      const uses = packages.all
-        .filter(({ module }) => this.modules.includes(module.name))
-        .map(({ module }) => module.dir);
-      return {
-        tasks: [{ ...standIn(this.#home.module.name, found.ending), uses }],
-        parallelism: 1,
-      };
-    }
+    if ('ending' in found) return { tasks: [this.#standIn(found.ending)], parallelism: 1 };
     const script = digestOf(this.#script);
     const tasks: Task[] = [];
     for (const { file, definition, uses, leftOut } of found.tests) {
@@ -173,7 +167,20 @@ export class VitestSuite implements Suite {
       };
       if (await this.keeps(task)) tasks.push(task);
     }
+    const isExpected =
+      testScriptOf(this.#home.manifest).kind === 'vitest' && !found.passWithNoTests;
+    if (isExpected && !found.tests.some(({ file }) => view.files.has(file)))
+      tasks.push(this.#standIn(unverified('Vitest found no test files')));
     return { tasks, parallelism: found.parallelism };
+  }
+
+  #standIn(ending: Ending): Task {
+    const modules = this.#workspace.packages.all.map(({ module }) => module);
+    return standIn(
+      this.#home.module.name,
+      ending,
+      modules.filter(({ name }) => this.modules.includes(name)),
+    );
   }
 
   #endingFor(error: unknown): Ending {
@@ -212,4 +219,15 @@ export class VitestSuite implements Suite {
     };
     return hosts.useFresh(spec, work);
   }
+}
+
+/** As `sh` does it: `**` is no more than `*`, and a glob that matches nothing stays as it is. */
+function expandGlob(glob: string, dir: string, files: ReadonlySet<string>): string[] {
+  const prefix = childOf(dir, '');
+  const matches = picomatch(glob.replace(/^\.\//, '').replaceAll('**', '*'));
+  const paths = [...files]
+    .filter((file) => file.startsWith(prefix))
+    .flatMap((file) => lineageOf(file.slice(prefix.length)));
+  const found = [...new Set(paths)].filter((path) => matches(path));
+  return found.length > 0 ? found : [glob];
 }

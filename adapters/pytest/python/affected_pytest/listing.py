@@ -35,13 +35,14 @@ class Listing:
             "files": [
                 {
                     "path": str(path),
-                    "isAlsoSource": not any(
-                        fnmatch.fnmatch(path.name, pattern) for pattern in patterns
-                    ),
+                    "isAlsoSource": path.suffix == ".py"
+                    and not any(fnmatch.fnmatch(path.name, pattern) for pattern in patterns),
                 }
                 for path in self._files
             ],
             "problems": self._problems,
+            "importsByPath": config.getoption("importmode") == "importlib"
+            or (pytest.version_tuple >= (8, 1) and config.getini("consider_namespace_packages")),
         }
 
     @pytest.hookimpl(tryfirst=True)

@@ -79,6 +79,11 @@ function requestFor(typed: string[], options: CheckOptions, invocation: Invocati
     );
     const relative = relativeTo(root, realPathOf(absolute ?? resolve(cwd, path)));
     if (isOutside(relative)) throw new UserError(`${path} is outside ${root}`);
+    // More likely a mistyped command than a deleted file.
+    if (!absolute && !/[./]/.test(path))
+      throw new UserError(
+        `"${path}" is no command and no file; see \`affected --help\`, or write ./${path} for a deleted file`,
+      );
     if (!absolute) notes.push(`${path} does not exist, so it counts as deleted.`);
     return relative;
   });

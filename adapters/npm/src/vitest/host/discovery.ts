@@ -66,5 +66,10 @@ export function describeTests(
       : { ...test, leftOut: all[0]?.pool === 'typescript' ? 'typecheck' : 'browser' };
   });
   const hasProjects = vitest.projects.some((project) => project !== vitest.getRootProject());
-  return { tests: tests.sort((a, b) => (a.file < b.file ? -1 : 1)), hasProjects, parallelism };
+  return {
+    tests: tests.sort((a, b) => (a.file < b.file ? -1 : 1)),
+    hasProjects,
+    passWithNoTests: Boolean(vitest.config.passWithNoTests),
+    parallelism,
+  };
 }
