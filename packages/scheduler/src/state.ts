@@ -25,6 +25,8 @@ export class State {
   readonly outputs: Outputs;
   /** A sweep can wait for git, and must not then put an older tree in place of a newer. */
   readonly #oneAtATime = pLimit(1);
+  /** Until the event loop turns, no request or result can have come in that the last sweep missed. */
+  #justSwept = false;
   #savedHashCount = 0;
   #snapshot: { generation: number; files: Snapshot } | undefined;
 
@@ -40,7 +42,12 @@ export class State {
   }
 
   sweep(env: Env): Promise<void> {
-    return this.#oneAtATime(() => this.tree.sweep(env));
+    return this.#oneAtATime(async () => {
+      if (this.#justSwept) return;
+      this.#justSwept = true;
+      process.nextTick(() => (this.#justSwept = false));
+      await this.tree.sweep(env);
+    });
   }
 
   /** The whole tree as of the last sweep. */

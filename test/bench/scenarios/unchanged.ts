@@ -38,7 +38,9 @@ export async function unchanged(bench: Bench): Promise<Section> {
 
 /** A bare spawn: any overhead of ours would be added to both sides and flatter the ratio. */
 function timeSilent(name: string, { file, args, cwd, env, input }: Command): Sample {
-  const options = { cwd, env: terminalEnv(env), input, encoding: 'utf8' } as const;
+  // With extra certificates, every Node starts so slowly that it too would flatter the ratio.
+  const variables = { ...terminalEnv(env), NODE_EXTRA_CA_CERTS: undefined };
+  const options = { cwd, env: variables, input, encoding: 'utf8' } as const;
   const startedAt = performance.now();
   const { status, stdout, stderr } = spawnSync(file, args, options);
   const durationMs = performance.now() - startedAt;
