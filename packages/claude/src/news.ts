@@ -60,8 +60,8 @@ export function labelsOf(failures: readonly TaskFailure[]): string[] {
 }
 
 /** What has no result and why, one line for each cause. */
-export function troublesIn({ tasks, notes }: Verdict): string[] {
-  return [...notes, ...describeUnverified(tasks)];
+export function troublesIn({ status, tasks, notes }: Verdict): string[] {
+  return [...(status === 'unverified' ? notes : []), ...describeUnverified(tasks)];
 }
 
 export function describeUnfinished({ status, tasks }: Verdict): string | undefined {
