@@ -241,3 +241,24 @@ test("an edit in a package that only the root's unsupported script tests is not 
     unverified: ['root'],
   });
 });
+
+test('a deleted file that tests mock or import fails them, under a root config too', async () => {
+  const repo = Repo.create({
+    'package.json': manifest('root', {
+      workspaces: ['packages/*'],
+      scripts: { test: 'vitest run' },
+    }),
+    ...member('a', {
+      'src/gone.ts': 'export const N = 1;\n',
+      'src/user.ts': `export { N } from './gone.ts';\n`,
+      'a.test.ts': testFile(`import { N } from './src/user.ts';`, 'expect(N).toBe(1);'),
+      'b.test.ts': testFile(
+        `import { N } from './src/gone.ts';\nimport { vi } from 'vitest';\nvi.mock('./src/gone.ts');`,
+        'expect(N).toBe(1);',
+      ),
+    }),
+  });
+  await repo.teach();
+  repo.remove('packages/a/src/gone.ts');
+  expect((await repo.run()).failed).toEqual(['packages/a/a.test.ts', 'packages/a/b.test.ts']);
+});

@@ -33,7 +33,8 @@ export function doubtAbout(
     (path) => SCRIPT.test(path) && !isInstalled(path),
   );
 
-  for (const path of loaded.filter(isOutside)) {
+  // Vite also tries the URL of a deleted file as an absolute path.
+  for (const path of loaded.filter((file) => isOutside(file) && workspace.view.exists(file))) {
     const twin = packages.all.find(({ module }) => path.includes(`/${module.dir}/`));
     if (twin)
       return `${twin.module.name} resolves to another checkout; install the dependencies in this one`;

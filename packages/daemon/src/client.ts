@@ -3,6 +3,8 @@ import { connect } from 'node:net';
 import { socketOf } from './address.ts';
 import { BUILD, type Question, type Status, type WorkAnswer } from './protocol.ts';
 
+const NEWLINE = 10;
+
 /** The daemon's answer once it hangs up, or nothing if there is no daemon or it died. */
 export function exchange<T>(
   socketPath: string | undefined,
@@ -10,16 +12,25 @@ export function exchange<T>(
 ): Promise<T | undefined> {
   if (socketPath === undefined) return Promise.resolve(undefined);
   return new Promise((resolve) => {
-    let text = '';
-    const socket = connect(socketPath);
-    socket.setEncoding('utf8');
-    socket.on('data', (chunk: string) => {
-      text += chunk;
+    const chunks: Buffer[] = [];
+    const answer = (): T | undefined =>
+      chunks.at(-1)?.at(-1) === NEWLINE
+        ? (JSON.parse(Buffer.concat(chunks).toString()) as T)
+        : undefined;
+    const callback = (size: number, buffer: Uint8Array): boolean => {
+      chunks.push(Buffer.from(buffer.subarray(0, size)));
       // The end of a `stop` is the end of the daemon, so only that waits for the close.
-      if (question.type !== 'stop' && text.endsWith('\n')) resolve(JSON.parse(text) as T);
+      const whole = question.type === 'stop' ? undefined : answer();
+      if (whole !== undefined) resolve(whole);
+      return true;
+    };
+    // Reading past the stream machinery saves the time it takes to warm up.
+    const socket = connect({
+      path: socketPath,
+      onread: { buffer: Buffer.allocUnsafe(65_536), callback },
     });
     socket.on('error', () => resolve(undefined));
-    socket.on('close', () => resolve(text.endsWith('\n') ? (JSON.parse(text) as T) : undefined));
+    socket.on('close', () => resolve(answer()));
     socket.write(`${JSON.stringify(question)}\n`);
   });
 }
