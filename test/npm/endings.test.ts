@@ -253,7 +253,7 @@ test('a deleted file that tests mock or import fails them, under a root config t
       'src/user.ts': `export { N } from './gone.ts';\n`,
       'a.test.ts': testFile(`import { N } from './src/user.ts';`, 'expect(N).toBe(1);'),
       'b.test.ts': testFile(
-        `import { N } from './src/gone.ts';\nimport { vi } from 'vitest';\nvi.mock('./src/gone.ts');`,
+        `import { N } from './src/gone.ts';\nvi.mock('./src/gone.ts');`,
         'expect(N).toBe(1);',
       ),
     }),

@@ -3,8 +3,6 @@ import { connect } from 'node:net';
 import { socketOf } from './address.ts';
 import { BUILD, type Question, type Status, type WorkAnswer } from './protocol.ts';
 
-const NEWLINE = 10;
-
 /** The daemon's answer once it hangs up, or nothing if there is no daemon or it died. */
 export function exchange<T>(
   socketPath: string | undefined,
@@ -12,25 +10,16 @@ export function exchange<T>(
 ): Promise<T | undefined> {
   if (socketPath === undefined) return Promise.resolve(undefined);
   return new Promise((resolve) => {
-    const chunks: Buffer[] = [];
-    const answer = (): T | undefined =>
-      chunks.at(-1)?.at(-1) === NEWLINE
-        ? (JSON.parse(Buffer.concat(chunks).toString()) as T)
-        : undefined;
-    const callback = (size: number, buffer: Uint8Array): boolean => {
-      chunks.push(Buffer.from(buffer.subarray(0, size)));
+    let text = '';
+    const socket = connect(socketPath);
+    socket.setEncoding('utf8');
+    socket.on('data', (chunk: string) => {
+      text += chunk;
       // The end of a `stop` is the end of the daemon, so only that waits for the close.
-      const whole = question.type === 'stop' ? undefined : answer();
-      if (whole !== undefined) resolve(whole);
-      return true;
-    };
-    // Reading past the stream machinery saves the time it takes to warm up.
-    const socket = connect({
-      path: socketPath,
-      onread: { buffer: Buffer.allocUnsafe(65_536), callback },
+      if (question.type !== 'stop' && text.endsWith('\n')) resolve(JSON.parse(text) as T);
     });
     socket.on('error', () => resolve(undefined));
-    socket.on('close', () => resolve(answer()));
+    socket.on('close', () => resolve(text.endsWith('\n') ? (JSON.parse(text) as T) : undefined));
     socket.write(`${JSON.stringify(question)}\n`);
   });
 }
