@@ -1,4 +1,4 @@
-import { childOf, lineageOf, parentOf, type Task } from '@affected/core';
+import { childOf, groupBy, lineageOf, parentOf, type Task } from '@affected/core';
 
 /**
  * Unless pytest imports by path, two test files with one module name stop a plain run at collection.
@@ -10,11 +10,10 @@ export function withNameClashes(tasks: readonly Task[], files: ReadonlySet<strin
       lineageOf(parentOf(file)).find((dir) => !files.has(childOf(dir, '__init__.py'))) ?? '.';
     return `${module} ${file.slice(childOf(base, '').length)}`;
   };
-  const byName = new Map<string, Task[]>();
-  for (const task of tasks.filter(
+  const testModules = tasks.filter(
     ({ file, isAlsoSource }) => file?.endsWith('.py') && !isAlsoSource,
-  ))
-    byName.set(nameOf(task), [...(byName.get(nameOf(task)) ?? []), task]);
+  );
+  const byName = new Map(groupBy(testModules, nameOf).map((group) => [nameOf(group[0]), group]));
 
   return tasks.map((task) => {
     const namesakes = byName.get(nameOf(task)) ?? [];

@@ -1,5 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
-import { isOutside, relativeTo, unverified, type Ending, type Failure } from '@affected/core';
+import {
+  groupBy,
+  isOutside,
+  relativeTo,
+  unverified,
+  type Ending,
+  type Failure,
+} from '@affected/core';
 import { commonDirOf, findRoot } from '@affected/workspace';
 import { canonical } from './manifest.ts';
 import type { Project } from './projects.ts';
@@ -48,14 +55,12 @@ export function endingOf(
   const real = raised.filter((_, index) => troubles[index] === undefined);
   if (real.length === 0) return unverified(troubles[0] ?? '', output);
 
-  const byTest = new Map<string, PythonFailure[]>();
-  for (const failure of real) {
-    const key = `${testOf(failure)}${failure.phase} ${failure.name ? failure.frames.at(-1)?.line : failure.text}`;
-    byTest.set(key, [...(byTest.get(key) ?? []), failure]);
-  }
-  const failures = [...byTest.values()].flatMap(([first, ...others]) =>
-    first ? [failureOf(first, others, file, root)] : [],
+  const byTest = groupBy(
+    real,
+    (failure) =>
+      `${testOf(failure)}${failure.phase} ${failure.name ? failure.frames.at(-1)?.line : failure.text}`,
   );
+  const failures = byTest.map(([first, ...others]) => failureOf(first, others, file, root));
   return { status: 'failed', failures, output };
 }
 

@@ -4,6 +4,7 @@ export * from './errors.ts';
 export * from './files.ts';
 export * from './footprint.ts';
 export * from './graph.ts';
+export * from './group-by.ts';
 export * from './inputs.ts';
 export * from './model.ts';
 export * from './order.ts';

@@ -1,5 +1,5 @@
-import { digestOf, type Failure, type TaskResult } from '@affected/core';
-import { clip, count, groupBy, indent, listSome } from './text.ts';
+import { digestOf, groupBy, type Failure, type TaskResult } from '@affected/core';
+import { clip, count, indent, listSome } from './text.ts';
 
 const POSITION = /(?<=\.[a-z]\w{0,9}):\d+(:\d+)?\b|\(\d+:\d+\)/gi;
 /** The output of a whole command says when it ran and for how long. */

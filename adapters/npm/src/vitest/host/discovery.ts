@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { digestOf, isWithin, relativeTo } from '@affected/core';
+import { digestOf, groupBy, isWithin, relativeTo } from '@affected/core';
 import type { TestProject, TestSpecification } from 'vitest/node';
 import { isInstalled } from '../../source.ts';
 import type { Discovery } from '../protocol.ts';
@@ -38,14 +38,9 @@ export function describeTests(
           .map((path) => relativeTo(root, path)),
       ),
     ].filter((path) => isWithin('.', path));
-  const byFile = new Map<string, TestSpecification[]>();
-  for (const specification of specifications)
-    byFile.set(specification.moduleId, [
-      ...(byFile.get(specification.moduleId) ?? []),
-      specification,
-    ]);
+  const byFile = groupBy(specifications, ({ moduleId }) => moduleId);
 
-  const tests = [...byFile].map(([path, all]): Discovery['tests'][number] => {
+  const tests = byFile.map((all): Discovery['tests'][number] => {
     const runnable = all.filter(isRunnable);
     const projects = (runnable.length > 0 ? runnable : all).map(({ project }) => project);
     const uses = relative(
@@ -56,14 +51,14 @@ export function describeTests(
       ]),
     ).sort();
     const test = {
-      file: relativeTo(root, path),
+      file: relativeTo(root, all[0].moduleId),
       projectRoots: projects.map(({ config }) => relativeTo(root, config.root)),
       definition: digestOf([vitest.version, projects.map(({ name }) => name).sort(), uses]),
       uses,
     };
     return runnable.length > 0
       ? test
-      : { ...test, leftOut: all[0]?.pool === 'typescript' ? 'typecheck' : 'browser' };
+      : { ...test, leftOut: all[0].pool === 'typescript' ? 'typecheck' : 'browser' };
   });
   const hasProjects = vitest.projects.some((project) => project !== vitest.getRootProject());
   return {
