@@ -35,6 +35,11 @@ export function splitInput(input: Input): [kind: InputKind, subject: string] {
   return [input.slice(0, colon) as InputKind, input.slice(colon + 1)];
 }
 
+/** The paths whose bytes are among the inputs. */
+export function filesAmong(inputs: Iterable<Input>): string[] {
+  return [...inputs].flatMap((input) => (input.startsWith('file:') ? splitInput(input)[1] : []));
+}
+
 export function describeChange(input: Input): string {
   const [kind, subject] = splitInput(input);
   switch (kind) {

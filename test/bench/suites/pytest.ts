@@ -9,6 +9,10 @@ import { functionSite, projectFiles, topLevelSite } from './pytest-workspace.ts'
 
 const PACKAGES = ['pytest==9.2.0', 'pytest-testmon==2.4.2'];
 
+export function benchPython(): string {
+  return installPython('testmon', PYTHONS.current.versions, PACKAGES);
+}
+
 export const pytest: SuiteDefinition = {
   layouts: ['project'],
   define({ packages, testsPerPackage }) {
@@ -16,8 +20,7 @@ export const pytest: SuiteDefinition = {
     const shared = sharedPackage(graph);
     const testFileCount = packages * testsPerPackage;
     const create = async (root: string): Promise<void> => {
-      const environment = installPython('testmon', PYTHONS.current.versions, PACKAGES);
-      await createProject(root, projectFiles(graph, testsPerPackage), environment);
+      await createProject(root, projectFiles(graph, testsPerPackage), benchPython());
       await compileTests(root);
     };
     return {

@@ -14,7 +14,7 @@ import { layeredGraph, range, sharedPackage } from '../layered-graph.ts';
 import type { Peer, SuiteDefinition } from '../suite.ts';
 import { editSite, packageFiles, packageFolder, projectsConfig } from './vitest-workspace.ts';
 
-const NX = '24.2.1';
+export const NX = '24.2.1';
 const TURBO = '2.11.18';
 
 /** What a peer adds to the workspace. */

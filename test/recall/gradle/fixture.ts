@@ -10,8 +10,18 @@ const SERVICE = 'java.util.function.Supplier';
 /** Ten Java modules, whose tests also reach other modules in ways that no import shows. */
 export async function createFixture(root: string): Promise<void> {
   const graph = layeredGraph(LAYERED_MODULES);
-  const names = ['testkit', ...range(LAYERED_MODULES).map((index) => `p${index}`)];
-  writeFiles(root, {
+  writeFiles(root, buildFiles(graph));
+  for (const index of graph.keys()) {
+    writeFiles(root, { ...visibleParts(graph, index), ...hiddenUses(graph, index) });
+    if (withDependents(graph, index).length > 1) writeFiles(root, hiddenParts(index));
+  }
+  await commitWorkspace(root);
+}
+
+/** The settings, and `testkit`. */
+export function buildFiles(graph: Graph): Files {
+  const names = ['testkit', ...range(graph.length).map((index) => `p${index}`)];
+  return {
     '.gitignore': '.gradle/\nbuild/\n',
     'gradle.properties': ['caching', 'configuration-cache', 'parallel']
       .map((feature) => `org.gradle.${feature}=true\n`)
@@ -22,16 +32,11 @@ export async function createFixture(root: string): Promise<void> {
       'public static final int AMOUNT = 2;',
       'public static int[] amounts() { return new int[] {1, 2, 3}; }',
     ]),
-  });
-  for (const index of graph.keys()) {
-    writeFiles(root, { ...visibleParts(graph, index), ...hiddenUses(graph, index) });
-    if (withDependents(graph, index).length > 1) writeFiles(root, hiddenParts(index));
-  }
-  await commitWorkspace(root);
+  };
 }
 
 /** A unit calls the same unit of each dependency. */
-function visibleParts(graph: Graph, index: number): Files {
+export function visibleParts(graph: Graph, index: number): Files {
   const module = `p${index}`;
   const dependencies = graph[index] ?? [];
   const units = range(UNITS).map((unit) => {
