@@ -12,3 +12,5 @@ export * from './paths.ts';
 export * from './verdict.ts';
 export * from './stand-in.ts';
 export * from './outages.ts';
+export * from './memoize.ts';
+export * from './tree-index.ts';
