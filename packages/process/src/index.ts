@@ -1,3 +1,4 @@
+export * from './budget.ts';
 export * from './group.ts';
 export * from './resident.ts';
 export * from './pool.ts';

@@ -1,10 +1,9 @@
-import { totalmem } from 'node:os';
+import { MemoryBudget, type Tenant } from './budget.ts';
 import type { Resident } from './resident.ts';
 
-/** A quarter of the machine's memory, at about 400 MB for a runner with its spare workers. */
-const MAX_WARM = Math.max(2, Math.floor(totalmem() / 4 / 400e6));
 /** One for the hooks' variables and one for a terminal's. */
 const MAX_WARM_PER_FOLDER = 2;
+const SHARED_BUDGET = new MemoryBudget();
 
 export interface Wanted {
   dir: string;
@@ -14,25 +13,32 @@ export interface Wanted {
   setting: string;
 }
 
-interface Member<T> {
+interface Member<T> extends Tenant {
   wanted: Wanted;
   runner: T;
-  users: number;
 }
 
-/** Warm runners, of which the least recently used go first. */
+/** One adapter's warm runners. All pools share one memory budget. */
 export class Pool<T extends { resident: Resident }> {
+  /** The least recently used first. */
   readonly #members = new Map<string, Member<T>>();
   readonly #stopping = new Set<Promise<void>>();
+  readonly #budget: MemoryBudget;
   #closed = false;
+
+  constructor(budget = SHARED_BUDGET) {
+    this.#budget = budget;
+  }
 
   async use<R>(wanted: Wanted, start: () => T, work: (runner: T) => Promise<R>): Promise<R> {
     const member = this.#memberFor(wanted, start);
     member.users += 1;
+    this.#budget.noteUse(member);
     try {
       return await work(member.runner);
     } finally {
       member.users -= 1;
+      if (this.#members.get(wanted.key) === member) this.#budget.noteUse(member);
     }
   }
 
@@ -41,12 +47,15 @@ export class Pool<T extends { resident: Resident }> {
   }
 
   holds(resident: Resident): boolean {
-    return [...this.#members.values()].some(({ runner }) => runner.resident === resident);
+    return this.#memberWith(resident) !== undefined;
   }
 
   async retire(resident: Resident): Promise<void> {
-    for (const [key, { runner }] of this.#members)
-      if (runner.resident === resident) this.#members.delete(key);
+    const member = this.#memberWith(resident);
+    if (member) {
+      this.#members.delete(member.wanted.key);
+      this.#budget.forget(member);
+    }
     const stopping = resident.stop();
     this.#stopping.add(stopping);
     await stopping;
@@ -55,28 +64,33 @@ export class Pool<T extends { resident: Resident }> {
 
   async close(): Promise<void> {
     this.#closed = true;
-    for (const { runner } of this.#members.values()) void this.retire(runner.resident);
+    for (const member of this.#members.values()) void member.retire();
     await Promise.all(this.#stopping);
+  }
+
+  #memberWith(resident: Resident): Member<T> | undefined {
+    return [...this.#members.values()].find(({ runner }) => runner.resident === resident);
   }
 
   #memberFor(wanted: Wanted, start: () => T): Member<T> {
     if (this.#closed) throw new Error('the daemon is stopping');
     let member = this.#members.get(wanted.key);
     if (member?.wanted.setting !== wanted.setting || !member.runner.resident.alive) {
-      if (member) void this.retire(member.runner.resident);
-      this.#makeRoom(MAX_WARM_PER_FOLDER, (other) => other.wanted.dir === wanted.dir);
-      this.#makeRoom(MAX_WARM, () => true);
-      member = { wanted, runner: start(), users: 0 };
+      void member?.retire();
+      this.#makeRoomIn(wanted.dir);
+      const runner = start();
+      const { pid } = runner.resident.group.child;
+      member = { wanted, runner, pid, users: 0, retire: () => this.retire(runner.resident) };
     }
     this.#members.delete(wanted.key);
     this.#members.set(wanted.key, member);
     return member;
   }
 
-  #makeRoom(limit: number, counts: (member: Member<T>) => boolean): void {
-    const members = [...this.#members.values()].filter(counts);
-    const idle = members.filter(({ users }) => users === 0);
-    for (const { runner } of idle.slice(0, Math.max(members.length + 1 - limit, 0)))
-      void this.retire(runner.resident);
+  #makeRoomIn(dir: string): void {
+    const members = [...this.#members.values()].filter(({ wanted }) => wanted.dir === dir);
+    const excess = Math.max(members.length + 1 - MAX_WARM_PER_FOLDER, 0);
+    for (const member of members.filter(({ users }) => users === 0).slice(0, excess))
+      void member.retire();
   }
 }

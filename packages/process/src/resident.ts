@@ -56,10 +56,6 @@ export class Resident {
     return this.group.alive && this.#child.connected;
   }
 
-  get idle(): boolean {
-    return this.#pending.size === 0;
-  }
-
   async call<T>(
     method: string,
     argument: unknown,
