@@ -55,7 +55,7 @@ export class SharedBuild {
   openAnew(extra?: Files): Repo {
     const repo = this.open(extra);
     const state = repo.path('.git/affected');
-    for (const name of readdirSync(state).filter((entry) => entry !== 'tools'))
+    for (const name of readdirSync(state).filter((entry) => !entry.endsWith('tools')))
       rmSync(join(state, name), { recursive: true });
     return repo;
   }
@@ -91,7 +91,7 @@ export class SharedBuild {
     repo.git('init', '--initial-branch=main');
     repo.commit();
     repo.git('tag', 'made');
-    repo.write({ '.git/affected/tools/.keep': '' });
+    repo.write({ '.git/affected/v1-tools/.keep': '' });
     return repo;
   }
 }

@@ -5,7 +5,7 @@ import type { Verdict } from '@affected/core';
 import { stopDaemon } from '@affected/daemon/client';
 import { findRoot } from '@affected/workspace/root';
 import { execa, execaSync } from 'execa';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { writeFiles, type Files } from './npm-workspace.ts';
 import { RUNNERS, runnerFolder, type Runner } from './runners.ts';
 import { terminalEnv } from './timed-command.ts';
@@ -29,6 +29,8 @@ export class Repo {
   readonly root: string;
   /** The copy of the command that is driven. */
   bin = affectedBin;
+  /** The command that runs it, such as one that enters a namespace. */
+  wrapper: string[] = [];
   session = crypto.randomUUID();
 
   /** A committed repository with the runner and its workspace packages linked into node_modules. */
@@ -101,7 +103,8 @@ export class Repo {
 
   /** The running command; await it for its exit code and output. */
   affected(args: string[], { env, cwd = this.root, input = '' }: CallOptions = {}) {
-    return execa(process.execPath, [this.bin, ...args], {
+    const [program = '', ...rest] = [...this.wrapper, process.execPath, this.bin, ...args];
+    return execa(program, rest, {
       cwd,
       input,
       // Loading extra certificates would triple the start of every Node.js, and no test goes online.
@@ -152,6 +155,16 @@ export class Repo {
       { hook_event_name: 'Stop', stop_hook_active: false, prompt_id: 'first', ...fields },
       args,
     );
+  }
+
+  /** Stops the daemon. No process may then be left that has the root in its arguments or variables. */
+  async expectNoStrays(): Promise<void> {
+    await this.affected(['daemon', 'stop']);
+    const strays = (): string[] =>
+      execaSync('ps', ['axeww', '-o', 'command='], { lines: true })
+        .stdout.filter((line) => line.includes(this.root))
+        .map((line) => line.slice(0, 150));
+    await expect.poll(strays, { timeout: 60_000, interval: 250 }).toEqual([]);
   }
 
   async #verdict(args: string[], options?: CallOptions) {

@@ -1,3 +1,4 @@
+export * from './bounded-map.ts';
 export * from './records.ts';
 export * from './snapshots.ts';
 export * from './store.ts';

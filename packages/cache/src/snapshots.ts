@@ -1,41 +1,36 @@
 import { digestOf } from '@affected/core';
 import * as z from 'zod';
+import { BoundedMap } from './bounded-map.ts';
 import type { Store } from './store.ts';
 
 /** Files with the digests of their bytes. */
 export type Snapshot = ReadonlyMap<string, string>;
 
-const storedSnapshot = z.array(z.tuple([z.string(), z.string()]));
-const KEPT_IN_MEMORY = 2000;
+export const storedSnapshot = z.array(z.tuple([z.string(), z.string()]));
+/** A few snapshots of a huge tree, or many of a small one. */
+const FILES_IN_MEMORY = 400_000;
 
 /** Snapshots by their own digest, so that a footprint or a session holds only that. */
 export class Snapshots {
   readonly #store: Store;
-  readonly #loaded = new Map<string, Snapshot>();
+  readonly #loaded = new BoundedMap<Snapshot>(FILES_IN_MEMORY, ({ size }) => size + 1);
 
   constructor(store: Store) {
     this.#store = store;
   }
 
   save(snapshot: Snapshot, id = idOf(snapshot)): string {
-    if (!this.#loaded.has(id)) {
+    if (!this.#loaded.get(id)) {
       this.#store.write('snapshots', id, [...snapshot]);
-      this.#keep(id, snapshot);
+      this.#loaded.set(id, snapshot);
     }
     return id;
   }
 
   load(id: string): Snapshot | undefined {
-    const stored = this.#loaded.has(id)
-      ? undefined
-      : this.#store.read('snapshots', id, storedSnapshot);
-    if (stored) this.#keep(id, new Map(stored));
+    const stored = !this.#loaded.get(id) && this.#store.read('snapshots', id, storedSnapshot);
+    if (stored) this.#loaded.set(id, new Map(stored));
     return this.#loaded.get(id);
-  }
-
-  #keep(id: string, snapshot: Snapshot): void {
-    if (this.#loaded.size >= KEPT_IN_MEMORY) this.#loaded.clear();
-    this.#loaded.set(id, snapshot);
   }
 }
 

@@ -1,84 +1,104 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digest, type Schema } from '@affected/core';
-import writeFileAtomic from 'write-file-atomic';
+import { attempt, digest, type Schema } from '@affected/core';
+import { BoundedMap } from './bounded-map.ts';
+import { evict, pathsIn } from './evict.ts';
 
-const PRUNE_EVERY_MS = 60 * 60 * 1000;
+const LIMIT_BYTES = 1e9;
+const MEASURE_EVERY_MS = 60 * 60 * 1000;
+const UNSAVED_CHARACTERS = 50e6;
 
-/** JSON records in a folder. They are disposable: one that cannot be read or written is a miss. */
+/** JSON records in a folder. They are disposable: one that cannot be read is a miss. */
 export class Store {
+  /** For the caches of other tools, as `<tool>/<entry>`. They count toward the limit. */
+  readonly toolsDir: string;
   readonly #dir: string;
-  #written = false;
+  /** By path, what a full or read-only disk has refused. A session must not lose its notes to that. */
+  readonly #unsaved = new BoundedMap<string>(UNSAVED_CHARACTERS, (text) => text.length);
+  #hasWritten = false;
+  #bytesSinceMeasured = 0;
 
   constructor(dir: string) {
     this.#dir = dir;
+    this.toolsDir = `${dir}-tools`;
   }
 
   read<T>(shelf: string, key: string, schema: Schema<T>): T | undefined {
-    try {
-      const parsed = schema.safeParse(JSON.parse(readFileSync(this.#pathOf(shelf, key), 'utf8')));
-      return parsed.success ? parsed.data : undefined;
-    } catch {
-      return undefined;
-    }
+    const path = this.pathOf(shelf, key);
+    const parsed = attempt(() =>
+      schema.safeParse(JSON.parse(this.#unsaved.get(path) ?? readFileSync(path, 'utf8'))),
+    );
+    return parsed?.success ? parsed.data : undefined;
   }
 
   write(shelf: string, key: string, value: unknown): void {
-    const path = this.#pathOf(shelf, key);
-    try {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(path, JSON.stringify(value), { fsync: false });
-      this.#written = true;
-    } catch (error) {
-      // A full or read-only disk costs the next run, not this verdict.
-      if (!Object.hasOwn(error as Error, 'errno')) throw error;
-    }
+    this.#save(this.pathOf(shelf, key), JSON.stringify(value));
   }
 
   remove(shelf: string, key: string): void {
-    const path = this.#pathOf(shelf, key);
-    try {
-      if (existsSync(path)) rmSync(path);
-    } catch {
-      // Another worktree's daemon was first.
-    }
+    this.#discard(this.pathOf(shelf, key));
   }
 
   isEmpty(shelf: string): boolean {
     const dir = join(this.#dir, shelf);
-    return !existsSync(dir) || readdirSync(dir).length === 0;
+    return (
+      pathsIn(dir).length === 0 && this.#unsaved.entries().every(([path]) => dirname(path) !== dir)
+    );
   }
 
-  /** Past the limit, drops the oldest records until a quarter of it is free. It looks once an hour. */
-  prune(limitBytes: number): void {
-    const stamp = statSync(this.#pathOf('pruned', ''), { throwIfNoEntry: false });
-    if (!this.#written || this.wasDeleted() || Date.now() - (stamp?.mtimeMs ?? 0) < PRUNE_EVERY_MS)
-      return;
-    const records = readdirSync(this.#dir, { recursive: true, encoding: 'utf8' })
-      .map((name) => join(this.#dir, name))
-      .flatMap((path) => {
-        const stats = statSync(path, { throwIfNoEntry: false });
-        return stats?.isFile()
-          ? [{ path, bytes: stats.blocks * 512 || stats.size, timeMs: stats.mtimeMs }]
-          : [];
-      });
-    let bytes = records.reduce((sum, record) => sum + record.bytes, 0);
-    const wantedBytes = bytes > limitBytes ? limitBytes * 0.75 : bytes;
-    for (const record of records.sort((a, b) => a.timeMs - b.timeMs)) {
-      if (bytes <= wantedBytes) break;
-      rmSync(record.path, { force: true });
-      bytes -= record.bytes;
+  /** Keeps the folder within its limit, and saves what the disk refused before. */
+  tidy(limitBytes = LIMIT_BYTES): void {
+    if (this.wasDeleted()) return;
+    if (this.#hasWritten && this.#isDueToBeMeasured(limitBytes)) {
+      evict([this.#dir, this.toolsDir].flatMap(pathsIn), limitBytes);
+      this.#bytesSinceMeasured = 0;
+      this.write('measured', '', true);
     }
-    this.write('pruned', '', true);
+    for (const [path, text] of this.#unsaved.entries()) this.#save(path, text);
   }
 
   /** Whether someone deleted the folder, and so expects what it held to be forgotten. */
   wasDeleted(): boolean {
-    return this.#written && !existsSync(this.#dir);
+    return this.#hasWritten && !existsSync(this.#dir);
   }
 
-  #pathOf(shelf: string, key: string): string {
+  pathOf(shelf: string, key: string): string {
     // In hex, since some file systems ignore letter case.
     return join(this.#dir, shelf, `${Buffer.from(digest(key), 'base64url').toString('hex')}.json`);
+  }
+
+  #isDueToBeMeasured(limitBytes: number): boolean {
+    const measuredMs = attempt(() => statSync(this.pathOf('measured', '')).mtimeMs) ?? 0;
+    return this.#bytesSinceMeasured > limitBytes / 10 || Date.now() - measuredMs > MEASURE_EVERY_MS;
+  }
+
+  #save(path: string, text: string): void {
+    const draft = `${path}.${process.pid}`;
+    try {
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      writeFileSync(draft, text);
+      renameSync(draft, path);
+      this.#unsaved.delete(path);
+      this.#hasWritten = true;
+      this.#bytesSinceMeasured += text.length;
+    } catch {
+      this.#discard(draft);
+      // Other processes would take the record before it for the latest.
+      this.#discard(path);
+      this.#unsaved.set(path, text);
+    }
+  }
+
+  #discard(path: string): void {
+    this.#unsaved.delete(path);
+    attempt(() => existsSync(path) && unlinkSync(path));
   }
 }

@@ -1,5 +1,4 @@
 // Part of the thin client: it loads no library.
-import { readFileSync } from 'node:fs';
 import { isOptedIn } from '@affected/claude/install/opt-in';
 import { isPaused, PAUSED } from '@affected/claude/pause';
 import { parsePayload } from '@affected/claude/payload';
@@ -9,6 +8,7 @@ import { GRACE_SECONDS } from '@affected/claude/waits';
 import { delegate } from '@affected/daemon/client';
 import { loadMain } from './load-main.ts';
 import { answerOfRecipes } from './recipes-client.ts';
+import { readStdin } from './stdin.ts';
 import { thisCaller, type Work } from './work.ts';
 
 export interface HookOptions {
@@ -32,7 +32,7 @@ export function hookOptionsIn([command, ...flags]: string[]): HookOptions | unde
 /** Our own trouble never exits with 2: the user hears of it, and Claude goes on. */
 export async function runHook({ wait, daemon, optedIn }: HookOptions): Promise<Output> {
   try {
-    const payload = parsePayload(readFileSync(0, 'utf8'));
+    const payload = parsePayload(readStdin());
     const isAllowed = (root: string): boolean => !optedIn || isOptedIn(root, process.env);
     const events = [...route(payload, wait)].filter(([root]) => isAllowed(root));
     const answers = await Promise.all(

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, linkSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { connect, type Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '@affected/core';
 
 export interface Claim {
   isHeld(): boolean;
@@ -31,7 +32,7 @@ export async function claim(server: Server, path: string): Promise<Claim | undef
 }
 
 async function publish(own: string, path: string): Promise<boolean> {
-  for (let attempt = 0; attempt < 100; attempt += 1) {
+  for (let tries = 0; tries < 100; tries += 1) {
     if (succeeds(() => linkSync(own, path))) return true;
     const found = identityOf(path);
     if (await isListening(path)) return false;
@@ -48,7 +49,9 @@ async function publish(own: string, path: string): Promise<boolean> {
     }
     await sleep(10);
   }
-  throw new Error(`Cannot listen on ${path}`);
+  // The lock's maker has died.
+  renameSync(own, path);
+  return true;
 }
 
 function identityOf(path: string): string {
@@ -67,10 +70,5 @@ async function isListening(path: string): Promise<boolean> {
 }
 
 function succeeds(action: () => void): boolean {
-  try {
-    action();
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => (action(), true)) ?? false;
 }

@@ -2,8 +2,10 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '@affected/core';
 import { pidFileOf, socketOf } from './address.ts';
 import { claim } from './claim.ts';
+import { clearLeftovers } from './leftovers.ts';
 import {
   BUILD,
   type Print,
@@ -35,7 +37,7 @@ export async function serveRoot(
 ): Promise<void> {
   const path = socketOf(root);
   if (!path) throw new Error('There is no private folder for the socket');
-  const rootId = (): number | undefined => statSync(root, { throwIfNoEntry: false })?.ino;
+  const rootId = (): number | undefined => attempt(() => statSync(root).ino);
   const startedIn = rootId();
   let activeAt = performance.now();
   let clients = 0;
@@ -57,13 +59,17 @@ export async function serveRoot(
   if (!held) process.exit(0);
 
   const pidFile = pidFileOf(path);
-  writeFileSync(pidFile, JSON.stringify([process.pid, root]));
+  // A full disk may refuse it. Only the ending of a hung daemon needs it.
+  attempt(() => writeFileSync(pidFile, JSON.stringify([process.pid, root])));
   const release = (): void => {
     if (held.isHeld()) rmSync(pidFile, { force: true });
     held.release();
   };
 
-  const stop = async (): Promise<never> => {
+  let isStopping = false;
+  const stop = async (): Promise<void> => {
+    if (isStopping) return;
+    isStopping = true;
     release();
     await Promise.race([service.close().catch(() => {}), sleep(CLOSE_LIMIT_MS)]);
     process.exit(0);
@@ -98,6 +104,7 @@ export async function serveRoot(
   setInterval(() => {
     if (service.busy) activeAt = performance.now();
     const isIdle = clients === 0 && performance.now() - activeAt > idleSeconds * 1000;
+    if (isIdle && !isStopping) clearLeftovers();
     if (isIdle || rootId() !== startedIn || !held.isHeld()) void stop();
   }, LOOK_AROUND_MS);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop());

@@ -9,8 +9,6 @@ import { Outputs } from './outputs.ts';
 /** Changes with anything that alters what a stored footprint means. */
 export const CACHE_FORMAT = 'v1';
 
-const CACHE_LIMIT_BYTES = 500e6;
-
 const storedHashes = z.array(
   z.tuple([z.string(), z.tuple([z.number(), z.number(), z.number(), z.number(), z.string()])]),
 );
@@ -39,9 +37,9 @@ export class State {
 
   constructor(root: string, stateDir: string) {
     this.root = root;
-    this.toolsDir = join(stateDir, 'tools');
     this.servicesDir = join(stateDir, 'services');
     this.store = new Store(join(stateDir, CACHE_FORMAT));
+    this.toolsDir = this.store.toolsDir;
     this.records = new Records(this.store, root);
     this.snapshots = new Snapshots(this.store);
     this.disk = new Disk(root, new Map(this.store.read('hashes', root, storedHashes)));
@@ -89,11 +87,7 @@ export class State {
 
   /** Keeps the cache within its limit, and spares the next process the reading of every file. */
   tidy(): void {
-    try {
-      this.store.prune(CACHE_LIMIT_BYTES);
-    } catch {
-      // The disk is read-only, or the cache is being deleted.
-    }
+    this.store.tidy();
     if (this.#savedHashCount === this.disk.hashCount) return;
     this.#savedHashCount = this.disk.hashCount;
     this.store.write('hashes', this.root, this.disk.hashes());

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import {
   accessSync,
   chmodSync,
+  chownSync,
   constants,
+  existsSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -10,18 +12,35 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt, messageOf } from '@affected/core';
+import { realPathOf } from './root.ts';
 
-/** Replaces a file in one step, unless it no longer holds `before`. Says whether it did. */
+/**
+ * Writes a user's file whole or not at all, and keeps its mode, its owner and a link to it. The
+ * library write-file-atomic will not do: on a disk that fills up, it puts a cut copy in place.
+ */
+export function replaceFile(absolute: string, text: string, isWanted = () => true): boolean {
+  const path = realPathOf(absolute);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const draft = join(dirname(path), `.affected-${randomUUID()}.tmp`);
+  try {
+    writeFileSync(draft, text, { mode: stats?.mode });
+    if (stats) {
+      attempt(() => chownSync(draft, stats.uid, stats.gid));
+      chmodSync(draft, stats.mode);
+    }
+    if (!isWanted()) return false;
+    renameSync(draft, path);
+    return true;
+  } catch (error) {
+    throw new Error(messageOf(error).replace(draft, path), { cause: error });
+  } finally {
+    if (existsSync(draft)) rmSync(draft);
+  }
+}
+
+/** Replaces a file, unless it no longer holds `before`. Says whether it did. */
 export function replaceIfUnchanged(absolute: string, before: Buffer, after: string): boolean {
   accessSync(absolute, constants.W_OK);
-  const draft = join(dirname(absolute), `.affected-${randomUUID()}.tmp`);
-  try {
-    writeFileSync(draft, after);
-    chmodSync(draft, statSync(absolute).mode);
-    if (!readFileSync(absolute).equals(before)) return false;
-    renameSync(draft, absolute);
-    return true;
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  return replaceFile(absolute, after, () => readFileSync(absolute).equals(before));
 }
