@@ -54,15 +54,6 @@ const common = {
   write: false,
 } as const satisfies BuildOptions;
 
-const asModule = {
-  ...common,
-  format: 'esm',
-  // For bundled CommonJS libraries.
-  banner: {
-    js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url), __filename = import.meta.filename;",
-  },
-} as const satisfies BuildOptions;
-
 // What starts on every hook or in every worker is CommonJS, which Node loads sooner.
 const asScript = {
   ...common,
@@ -82,14 +73,8 @@ const results = await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   build({ ...asScript, entryPoints: entryPoints('scripts') }),
-  build({
-    ...asModule,
-    splitting: true,
-    // V8 keeps the source in the daemon's memory.
-    minifyWhitespace: true,
-    chunkNames: 'shared-[hash]',
-    entryPoints: { main: 'packages/cli/src/main.ts', daemon: 'packages/cli/src/daemon.ts' },
-  }),
+  // V8 keeps the source in the daemon's memory.
+  build({ ...asScript, minifyWhitespace: true, entryPoints: { main: 'packages/cli/src/main.ts' } }),
   build({ ...common, format: 'esm', entryPoints: entryPoints('modules') }),
 ]);
 

@@ -48,7 +48,7 @@ test('D3: clients that start at once share one daemon and one run, whatever the 
   expect(checkpoint.visits).toHaveLength(1);
   const daemons = (): string[] =>
     execaSync('ps', ['-A', '-ww', '-o', 'args='], { lines: true }).stdout.filter((line) =>
-      line.endsWith(`daemon.js ${repo.root}`),
+      line.endsWith(`daemon.cjs ${repo.root}`),
     );
   await expect.poll(daemons, { timeout: 60_000 }).toHaveLength(1);
 });

@@ -1,7 +1,7 @@
 import type { Adapter, Ecosystem, WorkspaceView } from '@affected/core';
 import type { ProjectSource } from '@affected/core/projects';
 import { withBuilds } from './builds/index.ts';
-import { ImportScanner } from './imports.ts';
+import { importsIn } from './imports.ts';
 import { PackageFinder } from './packages.ts';
 import { isSource } from './source.ts';
 import { suitesOf } from './suites.ts';
@@ -10,7 +10,6 @@ import { Hosts } from './hosted/hosts.ts';
 /** npm, pnpm and yarn workspaces, and single packages. */
 export class NpmAdapter implements Adapter {
   readonly #packages = new PackageFinder();
-  readonly #scanner = new ImportScanner();
   readonly #hosts = new Hosts();
   readonly #projects: ProjectSource | undefined;
 
@@ -24,7 +23,7 @@ export class NpmAdapter implements Adapter {
 
   async describe(view: WorkspaceView): Promise<Ecosystem> {
     const packages = this.#packages.find(view, await this.#projects?.(view));
-    const imports = this.#scanner.scan(view, packages);
+    const imports = importsIn(view, packages);
     const workspace = { view, packages, imports, hosts: this.#hosts };
     return withBuilds(workspace, await suitesOf(workspace));
   }

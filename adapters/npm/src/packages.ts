@@ -2,6 +2,7 @@ import {
   childOf,
   digestOf,
   folderOf,
+  groupBy,
   lineageOf,
   messageOf,
   nameOf,
@@ -27,6 +28,7 @@ const PROJECT_MARKERS = [
   'bun.lockb',
   PNPM_WORKSPACE,
 ];
+const DEFINITIONS = new Set(['package.json', ...PROJECT_MARKERS]);
 const FIXTURES = /(^|\/)_*(tests?|fixtures?|testdata)_*(\/|$)/;
 const SAMPLES = /(^|\/)(examples?|templates?|demos?|playgrounds?)[^/]*(\/|$)/;
 const pnpmWorkspaceSchema = z.object({ packages: z.array(z.string()) }).catch({ packages: [] });
@@ -51,11 +53,18 @@ export class Packages {
   /** Why the task runner's projects are missing. */
   readonly trouble: string | undefined;
   readonly #byDir: ReadonlyMap<string, Package>;
+  readonly #byName: ReadonlyMap<string | undefined, Package[]>;
   readonly #byModule: ReadonlyMap<string, Package>;
 
   constructor(all: readonly Package[], digest: string, trouble?: string) {
     this.trouble = trouble;
     this.#byModule = new Map(all.map((found) => [found.module.name, found]));
+    this.#byName = new Map(
+      groupBy(all, ({ manifest }) => manifest.name ?? '').map((group) => [
+        group[0].manifest.name,
+        group,
+      ]),
+    );
     this.all = all;
     this.digest = digest;
     this.#byDir = new Map(all.map((found) => [found.module.dir, found]));
@@ -80,7 +89,7 @@ export class Packages {
   }
 
   named(name: string): Package[] {
-    return this.all.filter(({ manifest }) => manifest.name === name);
+    return this.#byName.get(name) ?? [];
   }
 }
 
@@ -92,9 +101,7 @@ export class PackageFinder {
 
   find(view: WorkspaceView, runner?: RunnerProjects): Packages {
     if (this.#definitions?.files !== view.files) {
-      const paths = [...view.files].filter((file) =>
-        ['package.json', ...PROJECT_MARKERS].includes(nameOf(file)),
-      );
+      const paths = [...view.files].filter((file) => DEFINITIONS.has(nameOf(file)));
       this.#definitions = { files: view.files, paths };
     }
     const { paths } = this.#definitions;

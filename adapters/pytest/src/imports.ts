@@ -1,6 +1,7 @@
-import { lineageOf, parentOf, type WorkspaceView } from '@affected/core';
+import { digestOf, lineageOf, perObject, parentOf, type WorkspaceView } from '@affected/core';
 import { canonical } from './manifest.ts';
 import type { Projects } from './projects.ts';
+import type { Workspace } from './workspace.ts';
 
 // Patterns, not a parser: they read half-done code, and too many edges do no harm.
 const FROM_IMPORT =
@@ -9,41 +10,36 @@ const PLAIN_IMPORT = /(?:^|[;:]|>>>)[ \t]*import[ \t]+([\w., \t]+)/gm;
 const NAMED_IN_STRING =
   /["']([a-z_]\w*(?:\.\w+)+)["':]|(?:import_module|importorskip|__import__)\(\s*["'](\w+)/g;
 
-/** Finds the files that each Python file imports, for the edges that no manifest declares. */
-export class ImportScanner {
-  readonly #names = new Map<string, { digest: string; list: string[] }>();
-  #index: Index | undefined;
-
-  scan(view: WorkspaceView, projects: Projects): Map<string, string[]> {
-    if (projects.all.length === 0) return new Map();
-    if (this.#index?.projects !== projects) this.#index = new Index(projects);
-    const index = this.#index;
-    return new Map(
-      projects.files.map((file) => [file, index.targetsOf(file, this.#listFor(view, file))]),
-    );
-  }
-
-  /** A test of whether any file imports a module. */
-  namesIn(view: WorkspaceView, { files }: Projects): (name: string) => boolean {
-    let names: Set<string> | undefined;
-    // `from a.b import c` imports `a.b`.
-    const withModule = (name: string): string[] => [name, name.slice(0, name.lastIndexOf('.'))];
-    return (name) =>
-      (names ??= new Set(
-        files.flatMap((file) => this.#listFor(view, file)).flatMap(withModule),
-      )).has(name);
-  }
-
-  #listFor(view: WorkspaceView, file: string): string[] {
-    const digest = view.digest(`file:${file}`);
-    let known = this.#names.get(file);
-    if (known?.digest !== digest) {
-      known = { digest, list: importedNames(view.read(file) ?? '') };
-      this.#names.set(file, known);
-    }
-    return known.list;
-  }
+/** The files that each Python file imports, for the edges that no manifest declares. */
+export function importsIn(
+  view: WorkspaceView,
+  projects: Projects,
+): Pick<Workspace, 'imports' | 'isImported'> {
+  const files = projects.all.length > 0 ? projects.files : NO_FILES;
+  const { targets, namesOf } = view.imports({
+    id: 'python',
+    files,
+    namesIn: importedNames,
+    place: (file, name) => indexOf(projects).place(file, name),
+    setting: settingOf(projects),
+  });
+  let names: Set<string> | undefined;
+  // `from a.b import c` imports `a.b`.
+  const withModule = (name: string): string[] => [name, name.slice(0, name.lastIndexOf('.'))];
+  return {
+    imports: targets,
+    isImported: (name) => (names ??= new Set(files.flatMap(namesOf).flatMap(withModule))).has(name),
+  };
 }
+
+const NO_FILES: string[] = [];
+const indexOf = perObject((projects: Projects) => new Index(projects));
+const settingOf = perObject(({ all, files }: Projects) =>
+  digestOf([
+    files,
+    all.map(({ module, manifest, packages }) => [module.dir, manifest.name, packages]),
+  ]),
+);
 
 /** Dotted names. `from a import b` gives `a.b`, since `b` may be a module. */
 function importedNames(source: string): string[] {
@@ -52,15 +48,13 @@ function importedNames(source: string): string[] {
       .replace(/#.*/g, '')
       .split(',')
       .flatMap((item) => /[\w.*]+/.exec(item)?.[0] ?? []);
-  const names = [
+  return [
     ...[...source.matchAll(FROM_IMPORT)].flatMap(([, from = '', items]) =>
       listed(items).map((item) => from + (from.endsWith('.') ? '' : '.') + item),
     ),
     ...[...source.matchAll(PLAIN_IMPORT)].flatMap(([, items]) => listed(items)),
     ...[...source.matchAll(NAMED_IN_STRING)].map(([, dotted, plain]) => dotted ?? plain ?? ''),
   ];
-  // A copy, since a slice of the source would keep all of it in memory.
-  return structuredClone([...new Set(names)]);
 }
 
 /** Each file under every name that some entry on `sys.path` could give it. */
@@ -68,7 +62,6 @@ class Index {
   readonly projects: Projects;
   readonly #byName = new Map<string, string[]>();
   readonly #files: ReadonlySet<string>;
-  readonly #byList = new WeakMap<string[], string[]>();
 
   constructor(projects: Projects) {
     this.projects = projects;
@@ -84,19 +77,8 @@ class Index {
     }
   }
 
-  targetsOf(file: string, names: string[]): string[] {
-    let targets = this.#byList.get(names);
-    if (!targets) {
-      targets = [
-        ...new Set(
-          names.flatMap((name) =>
-            name.startsWith('.') ? this.#relative(file, name) : this.#absolute(file, name),
-          ),
-        ),
-      ];
-      this.#byList.set(names, targets);
-    }
-    return targets;
+  place(file: string, name: string): string[] {
+    return name.startsWith('.') ? this.#relative(file, name) : this.#absolute(file, name);
   }
 
   #relative(file: string, name: string): string[] {

@@ -1,7 +1,7 @@
 import type { Adapter, Ecosystem, Module, WorkspaceView } from '@affected/core';
 import { Pool } from '@affected/process';
 import { Bytecode } from './bytecode.ts';
-import { ImportScanner } from './imports.ts';
+import { importsIn } from './imports.ts';
 import type { Parent } from './parent.ts';
 import { ProjectFinder } from './projects.ts';
 import { Shapes } from './shapes.ts';
@@ -10,7 +10,6 @@ import { suitesOf } from './suites.ts';
 /** Python projects tested with pytest. */
 export class PytestAdapter implements Adapter {
   readonly #finder = new ProjectFinder();
-  readonly #scanner = new ImportScanner();
   readonly #parents = new Pool<Parent>();
   readonly #shapes = new Shapes();
   readonly #bytecode = new Bytecode();
@@ -21,12 +20,12 @@ export class PytestAdapter implements Adapter {
 
   async describe(view: WorkspaceView, earlier: readonly Module[]): Promise<Ecosystem> {
     const projects = this.#finder.find(view, earlier);
-    const imports = this.#scanner.scan(view, projects);
+    const { imports, isImported } = importsIn(view, projects);
     const suites = await suitesOf({
       view,
       projects,
       imports,
-      isImported: this.#scanner.namesIn(view, projects),
+      isImported,
       parents: this.#parents,
       shapes: this.#shapes,
       bytecode: this.#bytecode,

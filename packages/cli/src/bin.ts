@@ -36,7 +36,7 @@ async function run(args: string[]): Promise<Output> {
     root === undefined
       ? undefined
       : await delegate<Output>(root, thisCommand(args), mayStart, print);
-  return delegated?.result ?? (await loadMain()).runCommand(args);
+  return delegated?.result ?? loadMain().runCommand(args);
 }
 
 function finish({ exitCode, stdout, stderr }: Output): void {

@@ -1,6 +1,5 @@
-// The daemon's entry point: `daemon.js ROOT [IDLE_SECONDS]`.
-import { serveRoot } from '@affected/daemon';
-import { RootService } from './service.ts';
+// The daemon's entry point: `daemon.cjs ROOT [IDLE_SECONDS]`.
+import { loadMain } from './load-main.ts';
 
 const [root = '', idleSeconds] = process.argv.slice(2);
-await serveRoot(root, new RootService(root, true), idleSeconds ? Number(idleSeconds) : undefined);
+void loadMain().serve(root, idleSeconds ? Number(idleSeconds) : undefined);

@@ -51,9 +51,7 @@ function answerInTime(root: string, event: HookEvent, useDaemon: boolean): Promi
   const work: Work = { type: 'hook', event, ...thisCaller() };
   const answer = async (): Promise<HookAnswer> => {
     const delegated = useDaemon ? await delegate<HookAnswer>(root, work, true) : undefined;
-    return (
-      delegated?.result ?? ((await (await loadMain()).workInProcess(root, work)) as HookAnswer)
-    );
+    return delegated?.result ?? ((await loadMain().workInProcess(root, work)) as HookAnswer);
   };
   const seconds = event.waitSeconds + GRACE_SECONDS;
   const notice = `affected: not verified: no answer within ${seconds} s. \`affected daemon stop\` may help.`;

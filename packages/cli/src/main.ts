@@ -1,10 +1,14 @@
 import { constants } from 'node:os';
 import type { Output } from '@affected/claude';
-import type { Service } from '@affected/daemon';
+import { serveRoot, type Service } from '@affected/daemon';
 import { findRoot } from '@affected/workspace';
 import { print } from './screen.ts';
 import { RootService } from './service.ts';
 import { thisCommand, type Work } from './work.ts';
+
+export function serve(root: string, idleSeconds: number | undefined): Promise<void> {
+  return serveRoot(root, new RootService(root, true), idleSeconds);
+}
 
 export function runCommand(args: string[]): Promise<Output> {
   const cwd = process.cwd();

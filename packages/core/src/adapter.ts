@@ -143,11 +143,30 @@ export interface WorkspaceView {
   contextOf(module: Module): RunContext;
   /** A costly answer, stored until an input that it reports changes. */
   memo<T>(key: string, context: RunContext, schema: Schema<T>): Memo<T>;
+  imports(scan: ImportScan): Imports;
   /** What an adapter has learned and may lose at any time. */
   notes: {
     read<T>(key: string, schema: Schema<T>): T | undefined;
     write(key: string, value: unknown): void;
   };
+}
+
+/** How to find one language's imports. The answers are stored by each file's bytes. */
+export interface ImportScan {
+  id: string;
+  /** The same array until a file comes or goes. */
+  files: readonly string[];
+  namesIn: (text: string) => string[];
+  /** The paths that a name may lead to from this file. */
+  place: (file: string, name: string) => string[];
+  /** A digest of all else that `place` rests on. */
+  setting: string;
+}
+
+export interface Imports {
+  /** The same map for as long as the files, the setting and every file's targets stay the same. */
+  targets: Ecosystem['imports'];
+  namesOf: (file: string) => readonly string[];
 }
 
 export interface Memo<T> {

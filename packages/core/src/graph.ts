@@ -1,6 +1,7 @@
+import type { Ecosystem } from './adapter.ts';
 import { reaches } from './files.ts';
 import type { Edge, Module, Task } from './model.ts';
-import { lineageOf, parentOf } from './paths.ts';
+import { isOutside, parentOf } from './paths.ts';
 
 /** The target of an import that cannot be placed. It counts as an edge to every module. */
 export const ANYWHERE = '*';
@@ -14,7 +15,8 @@ export interface Reach {
 
 export class ModuleGraph {
   readonly modules: ReadonlyMap<string, Module>;
-  readonly #imports: ReadonlyMap<string, readonly string[]>;
+  readonly #all: readonly Module[];
+  readonly #imports: readonly Ecosystem['imports'][];
   readonly #tests: ReadonlySet<string>;
   readonly #byDir = new Map<string, Module[]>();
   readonly #owners = new Map<string, Module[]>();
@@ -22,40 +24,28 @@ export class ModuleGraph {
   readonly #dependencies = new Map<string, Map<string, boolean>>();
   readonly #dependents = new Map<string, Map<string, boolean>>();
   readonly #testImporters = new Map<string, string[]>();
+  readonly #linkedToAll = new Set<string>();
   readonly #usedModules = new Map<string, Set<string>>();
 
   constructor(
     modules: readonly Module[],
-    imports: ReadonlyMap<string, readonly string[]>,
+    imports: readonly Ecosystem['imports'][],
     tests: ReadonlySet<string>,
   ) {
     this.modules = new Map(modules.map((module) => [module.name, module]));
+    this.#all = modules;
     this.#imports = imports;
     this.#tests = tests;
     for (const module of modules) append(this.#byDir, module.dir, module);
     for (const module of modules) {
       for (const edge of module.dependencies) this.#link(module, edge);
     }
-    for (const [file, targets] of imports) {
-      for (const target of targets) this.#linkImport(file, target);
-    }
+    for (const some of imports) some.forEach((targets, file) => this.#linkImports(file, targets));
   }
 
   /** The deepest module of each ecosystem. A workspace root owns only what no deeper module does. */
   ownersOf(path: string): Module[] {
-    const dir = this.#byDir.has(path) ? path : parentOf(path);
-    let owners = this.#owners.get(dir);
-    if (!owners) {
-      const above = lineageOf(dir).flatMap((folder) => this.#byDir.get(folder) ?? []);
-      const deepest = above.filter(
-        (module) => above.find((other) => other.ecosystem === module.ecosystem) === module,
-      );
-      owners = deepest.filter(
-        (module) => !module.isWorkspaceRoot || module.dir === deepest[0]?.dir,
-      );
-      this.#owners.set(dir, owners);
-    }
-    return owners;
+    return this.#ownersIn(this.#byDir.has(path) ? path : parentOf(path));
   }
 
   /** Its direct edges: those declared and those that imports reveal. */
@@ -112,7 +102,22 @@ export class ModuleGraph {
   }
 
   importsOf(file: string): readonly string[] {
-    return this.#imports.get(file) ?? [];
+    return this.#imports.findLast((some) => some.has(file))?.get(file) ?? [];
+  }
+
+  /** All the folders of a module share one array. */
+  #ownersIn(dir: string): Module[] {
+    let owners = this.#owners.get(dir);
+    if (!owners) {
+      const here = this.#byDir.get(dir) ?? [];
+      const above = dir === '.' || isOutside(dir) ? [] : this.#ownersIn(parentOf(dir));
+      const all = [...here, ...above.filter((module) => !module.isWorkspaceRoot)];
+      const isDeepest = (module: Module): boolean =>
+        all.find((other) => other.ecosystem === module.ecosystem) === module;
+      owners = here.length === 0 ? above : all.filter(isDeepest);
+      this.#owners.set(dir, owners);
+    }
+    return owners;
   }
 
   /** Follows imports file by file, since a workspace root's edges do not pass on as a whole. */
@@ -127,15 +132,24 @@ export class ModuleGraph {
     return used;
   }
 
-  #targetsOf(target: string): Module[] {
-    return target === ANYWHERE ? [...this.modules.values()] : this.ownersOf(target);
+  #targetsOf(target: string): readonly Module[] {
+    return target === ANYWHERE ? this.#all : this.ownersOf(target);
   }
 
-  #linkImport(file: string, target: string): void {
-    if (this.#tests.has(target)) append(this.#testImporters, target, file);
-    for (const importer of this.ownersOf(file)) {
-      for (const { name } of this.#targetsOf(target)) {
-        this.#link(importer, { to: name, testOnly: this.#tests.has(file) });
+  #linkImports(file: string, targets: readonly string[]): void {
+    if (targets.length === 0) return;
+    const importers = this.ownersOf(file);
+    for (const target of targets) {
+      if (this.#tests.has(target)) append(this.#testImporters, target, file);
+      const owners = this.#targetsOf(target);
+      if (owners === importers && owners.length === 1) continue;
+      const testOnly = this.#tests.has(file);
+      for (const importer of importers) {
+        // Files with an alias come by the thousand, and each would link all modules again.
+        const key = `${testOnly} ${importer.name}`;
+        if (target === ANYWHERE && this.#linkedToAll.has(key)) continue;
+        if (target === ANYWHERE) this.#linkedToAll.add(key);
+        for (const { name } of owners) this.#link(importer, { to: name, testOnly });
       }
     }
   }

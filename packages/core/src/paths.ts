@@ -12,7 +12,9 @@ export function childOf(dir: string, name: string): string {
 }
 
 export function parentOf(path: string): string {
-  return posix.dirname(path);
+  const slash = path.lastIndexOf('/');
+  // This runs for every file of the tree, and the usual case needs no more.
+  return slash > 1 && slash < path.length - 1 ? path.slice(0, slash) : posix.dirname(path);
 }
 
 export function nameOf(path: string): string {
@@ -35,7 +37,9 @@ export function isWithin(dir: string, path: string): boolean {
 /** The path and each folder above it, ending with the root. Empty for a path outside the root. */
 export function lineageOf(path: string): string[] {
   if (isOutside(path)) return [];
-  return path === '.' ? ['.'] : [path, ...lineageOf(parentOf(path))];
+  const lineage = [path];
+  for (let dir = path; dir !== '.';) lineage.push((dir = parentOf(dir)));
+  return lineage;
 }
 
 /** A folder as people type it, such as `./apps/web/`, in the model's form. */

@@ -35,7 +35,7 @@ function processBehind(socketPath: string): { pid: number; state: string } | und
   return attempt(() => {
     const [pid, root] = JSON.parse(readFileSync(pidFileOf(socketPath), 'utf8')) as [number, string];
     const line = stateAndCommandOf(pid);
-    return line.includes(`daemon.js ${root}`) ? { pid, state: line.trimStart() } : undefined;
+    return line.includes(`daemon.cjs ${root}`) ? { pid, state: line.trimStart() } : undefined;
   });
 }
 

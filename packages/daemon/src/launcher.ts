@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 // A small young generation keeps the daemon's memory low.
 const args = [
   '--max-semi-space-size=4',
-  `${import.meta.dirname}/daemon.js`,
+  `${import.meta.dirname}/daemon.cjs`,
   ...process.argv.slice(2),
 ];
 

@@ -2,6 +2,7 @@ import { UserError } from '@affected/core/errors';
 import { CONFIG_FILE, strict } from '@affected/workspace/config';
 import { parseJson } from '@affected/workspace/json';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { commandsIn } from './shell.ts';
 
 const reason = z.string().min(1).max(500).describe('What Claude is told.');
@@ -48,8 +49,6 @@ export function readRecipes(text = ''): Settings {
     .object({ recipes: recipesSchema.prefault({}) })
     .safeParse(parseJson(CONFIG_FILE, text.replace(/^\uFEFF/, '')) ?? {});
   if (parsed.success) return parsed.data.recipes;
-  const problems = parsed.error.issues.map(
-    (issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}`,
-  );
+  const problems = parsed.error.issues.map((issue) => `${toDotPath(issue.path)}: ${issue.message}`);
   throw new UserError(`${CONFIG_FILE}: ${problems.join('; ')}`);
 }

@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { Check, verdictOf } from './check.ts';
 import { Evidence } from './evidence.ts';
 import { changeOf, rewrite } from './formatting.ts';
-import { Memos } from './memos.ts';
+import { lastingFor, type Lasting } from './lasting.ts';
 import { Planner, type Plan, type Ran } from './plan.ts';
 import { Project } from './project.ts';
 import { touchedInTree } from './recording.ts';
@@ -22,7 +22,7 @@ export class Engine {
   readonly root: string;
   readonly state: State;
   readonly #tools: Tools;
-  readonly #memos: Memos;
+  readonly #lasting: Lasting;
   readonly #scheduler: Scheduler;
   readonly #oneAtATime = pLimit(1);
   readonly #checks = new Set<Check>();
@@ -33,7 +33,7 @@ export class Engine {
     this.root = root;
     this.state = new State(root, stateDir);
     this.#tools = tools;
-    this.#memos = new Memos(this.state);
+    this.#lasting = lastingFor(this.state, tools.adapters);
     this.#scheduler = new Scheduler(this.state);
   }
 
@@ -134,6 +134,7 @@ export class Engine {
       ),
     );
     clearInterval(this.#tidying);
+    this.state.disk.helper?.close();
     this.state.tidy();
   }
 
@@ -187,8 +188,12 @@ export class Engine {
     const mark = this.state.disk.mark();
     const key = digestOf([this.state.tree.generation, caller]);
     if (this.#current?.key !== key || this.#current.project.troubled) {
-      const project = await Project.describe(this.state, this.#memos, this.#tools.adapters, caller);
-      this.#current = { key, project, evidence: new Evidence(this.state, this.#memos, project) };
+      const project = await Project.describe(this.#lasting, caller);
+      this.#current = {
+        key,
+        project,
+        evidence: new Evidence(this.state, this.#lasting.memos, project),
+      };
     }
     return { ...this.#current, mark };
   }

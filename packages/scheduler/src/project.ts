@@ -1,18 +1,14 @@
 import {
   BUILD,
   digestOf,
-  folderOf,
-  isInert,
-  isWithin,
   messageOf,
-  ModuleGraph,
   standIn,
   unverified,
-  UserError,
-  type Adapter,
   type Ecosystem,
+  type Ending,
   type Listing,
   type Module,
+  type ModuleGraph,
   type ModuleSettings,
   type RunContext,
   type Suite,
@@ -20,11 +16,12 @@ import {
   type WorkspaceView,
 } from '@affected/core';
 import type { Snapshot } from '@affected/cache';
-import { CONFIG_FILE, globMatcher, parseConfig, type Config } from '@affected/workspace';
+import { CONFIG_FILE, parseConfig, type Config } from '@affected/workspace';
 import { availableParallelism } from 'node:os';
-import type { Memos } from './memos.ts';
+import type { DataFiles } from './data-files.ts';
+import type { Lasting } from './lasting.ts';
 import type { Caller, Selection } from './request.ts';
-import type { State } from './state.ts';
+import { Settings } from './settings.ts';
 
 const CHECKS = [BUILD, 'lint', 'typecheck', 'format'];
 
@@ -38,46 +35,49 @@ export class Project {
   suites: Suite[] = [];
   /** Something could not be listed. The cure, such as an install, may lie where no sweep looks. */
   troubled = false;
-  readonly #adapters: readonly Adapter[];
+  /** `tests` are the files that affect only themselves and their importers. */
+  graph!: (tests: readonly string[]) => ModuleGraph;
+  readonly #dataFiles: DataFiles;
+  readonly #settings: Settings;
   readonly #base: RunContext;
   readonly #setting: string;
-  readonly #imports = new Map<string, readonly string[]>();
   readonly #contexts = new Map<string, RunContext>();
   readonly #listings = new Map<Suite, Promise<Listing>>();
-  readonly #graphs = new Map<string, ModuleGraph>();
   readonly #definitions = new Map<string, string>();
+  #replaced: ReadonlySet<string> | undefined;
 
-  static async describe(
-    state: State,
-    memos: Memos,
-    adapters: readonly Adapter[],
-    caller: Caller,
-  ): Promise<Project> {
-    const project = new Project(state, memos, adapters, caller);
-    for (const adapter of adapters)
-      project.#add(await adapter.describe(project.view, project.modules));
-    project.#applySettings();
+  static async describe(lasting: Lasting, caller: Caller): Promise<Project> {
+    const project = new Project(lasting, caller);
+    const imports: Ecosystem['imports'][] = [];
+    for (const adapter of lasting.adapters) {
+      const ecosystem = await adapter.describe(project.view, project.modules);
+      project.modules.push(...ecosystem.modules);
+      project.suites.push(...ecosystem.suites);
+      imports.push(ecosystem.imports);
+    }
+    project.modules = project.#settings.applyTo(project.modules);
+    project.graph = lasting.graphs.of(project.modules, imports);
     return project;
   }
 
   private constructor(
-    state: State,
-    memos: Memos,
-    adapters: readonly Adapter[],
+    { state, memos, scans, dataFiles }: Lasting,
     { env, node, kinds = [] }: Caller,
   ) {
     const { root, disk, tree, observer } = state;
+    const { data, epoch } = dataFiles.now();
     this.generation = tree.generation;
     this.config = parseConfig(disk.read(CONFIG_FILE));
-    this.#adapters = adapters;
+    this.data = data;
+    this.#dataFiles = dataFiles;
+    this.#settings = new Settings(this.config.modules);
     this.#setting = digestOf([process.platform, process.arch, node.version, this.config.modules]);
-    this.data = state.snapshotOf([...tree.files].filter((file) => this.isData(file)));
     this.#base = {
       root,
       env,
       node,
       concurrency: this.config.concurrency ?? availableParallelism(),
-      epoch: digestOf([tree.layout, [...this.data.values()]]),
+      epoch,
       kinds,
     };
     this.view = {
@@ -93,6 +93,7 @@ export class Project {
       settingsOf: (module) => this.settingsOf(module),
       contextOf: (module) => this.#contextOf(module),
       memo: (key, context, schema) => memos.memo(key, context, schema),
+      imports: (scan) => scans.scan(scan),
       notes: {
         read: (key, schema) => state.store.read('notes', key, schema),
         write: (key, value) => state.store.write('notes', key, value),
@@ -104,13 +105,8 @@ export class Project {
     return this.#base;
   }
 
-  /** Whether native code or a compiler could read the file without any footprint showing it. */
   isData(file: string): boolean {
-    return (
-      !this.#adapters.some((adapter) => adapter.isSource(file)) &&
-      !isInert(file) &&
-      file !== CONFIG_FILE
-    );
+    return this.#dataFiles.includes(file);
   }
 
   isTest({ kind }: Task): boolean {
@@ -126,26 +122,14 @@ export class Project {
     return this.#contexts.get(name) ?? (module ? this.#contextOf(module) : this.#base);
   }
 
-  settingsOf({ name, dir }: Pick<Module, 'name' | 'dir'>): ModuleSettings {
-    const entries = Object.entries(this.config.modules).filter(
-      ([key]) => key === name || folderOf(key) === dir,
-    );
-    return Object.assign({}, ...entries.map(([, settings]) => settings)) as ModuleSettings;
+  settingsOf(module: Pick<Module, 'name' | 'dir'>): ModuleSettings {
+    return this.#settings.of(module);
   }
 
   definitionOf({ definition }: Task): string {
     const full = this.#definitions.get(definition) ?? digestOf([this.#setting, definition]);
     this.#definitions.set(definition, full);
     return full;
-  }
-
-  /** `tests` are the files that affect only themselves and their importers. */
-  graph(tests: readonly string[]): ModuleGraph {
-    const key = tests.join('\0');
-    const graph =
-      this.#graphs.get(key) ?? new ModuleGraph(this.modules, this.#imports, new Set(tests));
-    this.#graphs.set(key, graph);
-    return graph;
   }
 
   /** Has each sketch that the selection reaches filled in. Says whether this project is outdated by that. */
@@ -174,20 +158,14 @@ export class Project {
         .map((module) => standIn(module, unverified(messageOf(error)))),
       parallelism: 1,
     }));
-    const replaced = new Set(
-      suite.exclusive ? [] : this.suites.flatMap((other) => (other.exclusive ? other.modules : [])),
-    );
-    const exclusions = new Map(
-      this.modules.map((module) => [module.name, exclusionIn(this.settingsOf(module))]),
-    );
+    this.#replaced ??= new Set(this.suites.flatMap((one) => (one.exclusive ? one.modules : [])));
+    const replaced = suite.exclusive ? undefined : this.#replaced;
+    const ending: Ending = { status: 'excluded', failures: [], note: `left out in ${CONFIG_FILE}` };
     const kept = tasks
-      .filter((task) => !(this.isTest(task) && replaced.has(task.module)))
+      .filter((task) => !(this.isTest(task) && replaced?.has(task.module)))
       .map((task): Task =>
-        this.isTest(task) && exclusions.get(task.module)?.(task)
-          ? {
-              ...task,
-              ending: { status: 'excluded', failures: [], note: `left out in ${CONFIG_FILE}` },
-            }
+        this.isTest(task) && this.#settings.excludes(this.moduleNamed(task.module), task)
+          ? { ...task, ending }
           : task,
       );
     this.troubled ||= kept.some(({ ending }) => ending && ending.status !== 'excluded');
@@ -202,40 +180,4 @@ export class Project {
     this.#contexts.set(module.name, context);
     return context;
   }
-
-  #add({ modules, suites, imports }: Ecosystem): void {
-    this.modules.push(...modules);
-    this.suites.push(...suites);
-    for (const [file, targets] of imports) this.#imports.set(file, targets);
-  }
-
-  #applySettings(): void {
-    const named = (key: string): Module[] => {
-      const found = this.modules.filter(({ name, dir }) => name === key || dir === folderOf(key));
-      if (found.length === 0)
-        throw new UserError(`${CONFIG_FILE}: no module has the name or folder "${key}"`);
-      return found;
-    };
-    Object.keys(this.config.modules).forEach(named);
-    this.modules = this.modules.map((module) => {
-      const { dependsOn = [], command } = this.settingsOf(module);
-      const added = dependsOn.flatMap(named);
-      // A command may well test the modules below its folder.
-      const below = command ? this.modules.filter(({ dir }) => isWithin(module.dir, dir)) : [];
-      return {
-        ...module,
-        dependencies: [
-          ...module.dependencies,
-          ...added.map(({ name }) => ({ to: name, testOnly: false })),
-          ...below.map(({ name }) => ({ to: name, testOnly: true })),
-        ],
-      };
-    });
-  }
-}
-
-function exclusionIn({ exclude }: ModuleSettings): (task: Task) => boolean {
-  if (!Array.isArray(exclude)) return () => exclude === true;
-  const matchers = exclude.map(globMatcher);
-  return ({ file }) => file !== undefined && matchers.some((matches) => matches(file));
 }

@@ -104,7 +104,8 @@ function environmentOf(dir: string): Input[] {
 
 /** The files of the tree, then or now, that were touched since the mark. Follows a sweep. */
 export function touchedInTree(state: State, { project }: Plan, mark: Mark): string[] {
-  const files = new Set([...project.view.files, ...state.tree.files]);
+  const [then, now] = [project.view.files, state.tree.files];
+  const files = then === now ? now : new Set([...then, ...now]);
   return [...files].filter((file) => state.disk.touchedSince(file, mark));
 }
 

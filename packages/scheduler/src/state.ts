@@ -1,17 +1,17 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Records, Snapshots, Store, type Snapshot } from '@affected/cache';
 import type { Env, Input } from '@affected/core';
-import { Disk, Observer, Tree, type Mark } from '@affected/workspace';
+import { Observer, SecondSweeper, Tree, type Disk, type Mark } from '@affected/workspace';
 import pLimit from 'p-limit';
-import * as z from 'zod';
+import { Ledgers } from './ledgers.ts';
 import { Outputs } from './outputs.ts';
 
 /** Changes with anything that alters what a stored footprint means. */
 export const CACHE_FORMAT = 'v1';
 
-const storedHashes = z.array(
-  z.tuple([z.string(), z.tuple([z.number(), z.number(), z.number(), z.number(), z.string()])]),
-);
+/** Below this, a thread costs more than it saves. */
+const PATHS_FOR_TWO_THREADS = 5000;
 
 /** One worktree's disk and stored records. */
 export class State {
@@ -22,6 +22,7 @@ export class State {
   readonly store: Store;
   readonly records: Records;
   readonly snapshots: Snapshots;
+  readonly ledgers: Ledgers;
   readonly disk: Disk;
   readonly tree: Tree;
   readonly observer: Observer;
@@ -32,7 +33,6 @@ export class State {
   #justSwept = false;
   /** For the same reason, tasks that end together share one look at an input. */
   #justTouched: { mark: Mark; paths: Map<Input, string[]> } | undefined;
-  #savedHashCount = 0;
   #snapshot: { generation: number; files: Snapshot } | undefined;
 
   constructor(root: string, stateDir: string) {
@@ -42,9 +42,10 @@ export class State {
     this.toolsDir = this.store.toolsDir;
     this.records = new Records(this.store, root);
     this.snapshots = new Snapshots(this.store);
-    this.disk = new Disk(root, new Map(this.store.read('hashes', root, storedHashes)));
+    this.ledgers = new Ledgers(this.store, root);
+    this.disk = this.ledgers.disk;
     this.outputs = new Outputs(this.disk);
-    this.tree = new Tree(this.disk, stateDir);
+    this.tree = new Tree(this.disk, stateDir, (name) => this.ledgers.named(name));
     this.observer = new Observer(this.disk, (stem) => this.tree.named(stem));
   }
 
@@ -53,6 +54,8 @@ export class State {
       if (this.#justSwept) return;
       this.#justSwept = true;
       process.nextTick(() => (this.#justSwept = false));
+      if (this.disk.size >= PATHS_FOR_TWO_THREADS && availableParallelism() > 1)
+        this.disk.helper ??= new SecondSweeper();
       await this.tree.sweep(env);
     });
   }
@@ -62,14 +65,16 @@ export class State {
     if (this.#snapshot?.generation !== this.tree.generation) {
       this.#snapshot = {
         generation: this.tree.generation,
-        files: this.snapshotOf([...this.tree.files]),
+        files: this.snapshotOf(this.tree.files),
       };
     }
     return this.#snapshot.files;
   }
 
-  snapshotOf(files: readonly string[]): Snapshot {
-    return new Map(files.map((file) => [file, this.disk.contentOf(file)]));
+  snapshotOf(files: Iterable<string>): Snapshot {
+    const snapshot = new Map<string, string>();
+    for (const file of files) snapshot.set(file, this.disk.contentOf(file));
+    return snapshot;
   }
 
   /** Looks at the inputs again, and returns the paths among them that were touched since the mark. */
@@ -88,8 +93,6 @@ export class State {
   /** Keeps the cache within its limit, and spares the next process the reading of every file. */
   tidy(): void {
     this.store.tidy();
-    if (this.#savedHashCount === this.disk.hashCount) return;
-    this.#savedHashCount = this.disk.hashCount;
-    this.store.write('hashes', this.root, this.disk.hashes());
+    this.ledgers.save((path) => this.tree.has(path));
   }
 }

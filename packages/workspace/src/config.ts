@@ -1,5 +1,6 @@
 import { UserError } from '@affected/core';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { parseJson } from './json.ts';
 import { likelyMeant } from './suggest.ts';
 
@@ -102,7 +103,7 @@ export function parseConfig(text: string | undefined): Config {
   const parsed = configSchema.safeParse(parseJson(CONFIG_FILE, text ?? '') ?? {});
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) =>
-    path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+    path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
   );
   throw new UserError(`${CONFIG_FILE}: ${problems.join('; ')}`);
 }

@@ -1,15 +1,9 @@
 import { createHash } from 'node:crypto';
-import {
-  closeSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  statSync,
-  type Stats,
-} from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { resolve } from 'node:path';
-import { childOf, digest } from '@affected/core';
+import { attempt, childOf, digest, isOutside } from '@affected/core';
+import type { SecondSweeper } from './second-sweeper.ts';
+import { ABSENT, isSameStamp, stat, type Stamp } from './stats.ts';
 
 export type PathType = 'file' | 'folder' | 'other' | 'absent';
 
@@ -20,7 +14,14 @@ export interface Mark {
 }
 
 /** A file's digest with the stats under which it holds. */
-export type Hashed = [ino: number, size: number, mtimeMs: number, ctimeMs: number, digest: string];
+export type Hashed = [
+  path: string,
+  digest: string,
+  ino: number,
+  size: number,
+  mtimeMs: number,
+  ctimeMs: number,
+];
 
 export interface Listing {
   names: string[];
@@ -28,15 +29,12 @@ export interface Listing {
   folders: Set<string>;
 }
 
-interface Entry {
+interface Entry extends Stamp {
+  path: string;
   absolute: string;
   type: PathType;
-  ino: number;
-  size: number;
-  mtimeMs: number;
-  ctimeMs: number;
-  digest?: string | undefined;
-  listing?: Listing | undefined;
+  digest: string | undefined;
+  listing: Listing | undefined;
   /** It was read so soon after a write that another write could leave the same stats. */
   racy: boolean;
   /** These three are ticks, to compare with a mark's. */
@@ -56,14 +54,17 @@ export class Disk {
   generation = 0;
   /** How many files were read to be hashed. */
   hashCount = 0;
+  /** Halves a full sweep. */
+  helper: SecondSweeper | undefined;
   readonly root: string;
   readonly #entries = new Map<string, Entry>();
-  readonly #hashed: ReadonlyMap<string, Hashed>;
+  readonly #inOrder: Entry[] = [];
+  readonly #hashed = new Map<string, Hashed>();
   #tick = 0;
 
-  constructor(root: string, hashed: ReadonlyMap<string, Hashed> = new Map()) {
+  constructor(root: string, hashed: readonly Hashed[] = []) {
     this.root = root;
-    this.#hashed = hashed;
+    for (const row of hashed) this.#hashed.set(row[0], row);
   }
 
   typeOf(path: string): PathType {
@@ -100,14 +101,17 @@ export class Disk {
   }
 
   /** Looks again at these paths, or at all, and returns those that were touched. */
-  sweep(paths: Iterable<string> = this.#entries.keys()): string[] {
-    const touched: string[] = [];
-    for (const path of paths) {
-      const entry = this.#entries.get(path);
-      if (entry && this.#update(path, entry)) touched.push(path);
-    }
+  sweep(paths?: Iterable<string>): string[] {
+    const helper = paths ? undefined : this.helper;
+    helper?.begin(this.#inOrder);
+    const entries = paths
+      ? [...paths].flatMap((path) => this.#entries.get(path) ?? [])
+      : this.#inOrder;
+    const touched = entries.filter(
+      (entry, index) => (!helper?.confirms(index, entry) || entry.racy) && this.#update(entry),
+    );
     if (touched.length > 0) this.generation += 1;
-    return touched;
+    return touched.map(({ path }) => path);
   }
 
   mark(): Mark {
@@ -133,40 +137,57 @@ export class Disk {
   }
 
   /** The digests that a later process may trust without reading the files. */
-  hashes(): [string, Hashed][] {
-    return [...this.#entries].flatMap(([path, entry]): [string, Hashed][] =>
-      entry.digest === undefined || entry.racy
-        ? []
-        : [[path, [entry.ino, entry.size, entry.mtimeMs, entry.ctimeMs, entry.digest]]],
+  hashes(): Hashed[] {
+    return this.#inOrder.flatMap(({ path, ino, size, mtimeMs, ctimeMs, digest, racy }): Hashed[] =>
+      digest === undefined || racy ? [] : [[path, digest, ino, size, mtimeMs, ctimeMs]],
     );
   }
 
+  get size(): number {
+    return this.#entries.size;
+  }
+
   #entry(path: string): Entry {
-    let entry = this.#entries.get(path);
-    if (!entry) {
-      const absolute = resolve(this.root, path);
-      entry = {
-        absolute,
-        ...stateOf(stat(absolute)),
-        racy: false,
-        seenAt: this.#tick,
-        changedAt: 0,
-        retypedAt: 0,
-      };
-      const [ino, size, mtimeMs, ctimeMs, known] = this.#hashed.get(path) ?? [];
-      if (hasStats(entry, { ino, size, mtimeMs, ctimeMs })) entry.digest = known;
-      this.#entries.set(path, entry);
-    }
+    return this.#entries.get(path) ?? this.#add(path);
+  }
+
+  #add(path: string): Entry {
+    const absolute = isOutside(path) ? resolve(this.root, path) : `${this.root}/${path}`;
+    const stats = stat(absolute);
+    const { ino, size, mtimeMs, ctimeMs } = stats ?? ABSENT;
+    const kept = this.#hashed.get(path);
+    if (kept) this.#hashed.delete(path);
+    const holds =
+      kept?.[2] === ino && kept[3] === size && kept[4] === mtimeMs && kept[5] === ctimeMs;
+    const entry: Entry = {
+      path,
+      absolute,
+      type: typeOf(stats),
+      ino,
+      size,
+      mtimeMs,
+      ctimeMs,
+      digest: holds ? kept[1] : undefined,
+      listing: undefined,
+      racy: false,
+      seenAt: this.#tick,
+      changedAt: 0,
+      retypedAt: 0,
+    };
+    this.#entries.set(path, entry);
+    this.#inOrder.push(entry);
     return entry;
   }
 
-  #update(path: string, entry: Entry): boolean {
+  #update(entry: Entry): boolean {
     const stats = stat(entry.absolute);
-    const sameStats = stats ? hasStats(entry, stats) : entry.type === 'absent';
+    const sameStats = isSameStamp(entry, stats ?? ABSENT);
     if (sameStats && !entry.racy) return false;
 
-    const { type, digest: before, listing } = entry;
-    Object.assign(entry, stateOf(stats), { digest: undefined, listing: undefined, racy: false });
+    const { path, type, digest: before, listing } = entry;
+    const { ino, size, mtimeMs, ctimeMs } = stats ?? ABSENT;
+    Object.assign(entry, { type: typeOf(stats), ino, size, mtimeMs, ctimeMs, racy: false });
+    entry.digest = entry.listing = undefined;
     let touched = true;
     if (entry.type !== type) entry.retypedAt = this.#tick;
     else if (type === 'file') touched = !sameStats || this.contentOf(path) !== before;
@@ -201,25 +222,9 @@ export class Disk {
   }
 }
 
-type StatFields = Pick<Entry, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
-
-function hasStats(
-  entry: Entry,
-  stats: { [Field in keyof StatFields]: number | undefined },
-): boolean {
-  return (
-    entry.ctimeMs === stats.ctimeMs &&
-    entry.mtimeMs === stats.mtimeMs &&
-    entry.size === stats.size &&
-    entry.ino === stats.ino
-  );
-}
-
-function stateOf(stats: Stats | undefined): StatFields & { type: PathType } {
-  if (!stats) return { type: 'absent', ino: 0, size: 0, mtimeMs: 0, ctimeMs: 0 };
-  const { ino, size, mtimeMs, ctimeMs } = stats;
-  const type = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
-  return { type, ino, size, mtimeMs, ctimeMs };
+function typeOf(stats: Stats | undefined): PathType {
+  if (!stats) return 'absent';
+  return stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
 }
 
 /** How far a timestamp may lag behind the write. Whole seconds betray a coarse file system. */
@@ -231,23 +236,15 @@ function isRecent(entry: Entry): boolean {
   return Date.now() <= entry.ctimeMs + tickOf(entry);
 }
 
-function stat(absolute: string): Stats | undefined {
-  return attempt(() => statSync(absolute, { throwIfNoEntry: false }));
-}
-
 function list(absolute: string): Listing {
-  const entries = attempt(() => readdirSync(absolute, { withFileTypes: true })) ?? [];
-  return {
-    names: entries
-      .map(({ name }) => name)
-      .filter((name) => !UNLISTED.has(name))
-      .sort(),
-    folders: new Set(
-      entries
-        .filter((entry) => entry.isDirectory() && !UNLISTED.has(entry.name))
-        .map(({ name }) => name),
-    ),
-  };
+  const listing: Listing = { names: [], folders: new Set() };
+  for (const entry of attempt(() => readdirSync(absolute, { withFileTypes: true })) ?? []) {
+    if (UNLISTED.has(entry.name)) continue;
+    listing.names.push(entry.name);
+    if (entry.isDirectory()) listing.folders.add(entry.name);
+  }
+  listing.names.sort();
+  return listing;
 }
 
 function hashInChunks(absolute: string): string {
@@ -260,13 +257,4 @@ function hashInChunks(absolute: string): string {
     closeSync(descriptor);
   }
   return digest(hash.digest());
-}
-
-/** Any path can vanish or be forbidden at any moment. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { childOf, digest, isWithin, nameOf, relativeTo, stemOf, type Env } from '@affected/core';
 import ignore, { type Ignore } from 'ignore';
 import type { Disk, Listing } from './disk.ts';
 import { trackedButIgnored } from './git.ts';
+import type { Ledger } from './ledger.ts';
 import { commonDirOf, gitDirOf } from './root.ts';
 
 /** The ignore rules in force in a folder: its own, then those above. */
 interface Rules {
   dir: string;
+  /** A digest of these rules and those above. */
   source: string;
   matcher: Ignore;
   above: Rules | undefined;
@@ -32,13 +35,18 @@ export class Tree {
   generation = -1;
   readonly #disk: Disk;
   readonly #stateDir: string;
+  /** The names that each folder's rules ignore. Matching them is most of a first walk. */
+  readonly #ignored: Ledger;
+  readonly #tracked: Ledger;
   readonly #gitFiles: { index: string; exclude: string } | undefined;
   readonly #rules = new Map<string, Rules>();
   #folders = new Map<string, Folder>();
-  #tracked = { when: '', files: [] as string[] };
+  #lastTracked: string[] = [];
   #byStem: Map<string, string[]> | undefined;
 
-  constructor(disk: Disk, stateDir: string) {
+  constructor(disk: Disk, stateDir: string, ledgerFor: (name: string) => Ledger) {
+    this.#ignored = ledgerFor('ignored');
+    this.#tracked = ledgerFor('tracked');
     this.#disk = disk;
     this.#stateDir = relativeTo(disk.root, stateDir);
     const [gitDir, commonDir] = [gitDirOf(disk.root), commonDirOf(disk.root)];
@@ -69,9 +77,12 @@ export class Tree {
     const tracked = await this.#trackedFiles(env);
     this.#folders = folders;
     this.generation = generation;
-    if (sameFolders && tracked.length === 0 && this.layout) return;
+    if (sameFolders && isDeepStrictEqual(tracked, this.#lastTracked) && this.layout) return;
+    this.#lastTracked = tracked;
 
-    const files = new Set([...[...folders.values()].flatMap((folder) => folder.files), ...tracked]);
+    const files = new Set<string>();
+    for (const folder of folders.values()) for (const file of folder.files) files.add(file);
+    for (const file of tracked) files.add(file);
     // Only a path that the disk knows is swept.
     for (const file of files) this.#disk.typeOf(file);
     const layout = digest([...files].join('\0'));
@@ -79,6 +90,10 @@ export class Tree {
     this.files = files;
     this.layout = layout;
     this.#byStem = undefined;
+  }
+
+  has(path: string): boolean {
+    return this.files.has(path) || this.#folders.has(path);
   }
 
   /** The files and folders with this name, extension aside. */
@@ -105,27 +120,38 @@ export class Tree {
       : above;
     let folder = this.#folders.get(dir);
     if (folder?.listing !== listing || folder.rules !== rules) {
-      folder = { listing, rules, files: [], folders: [] };
-      for (const name of listing.names) {
-        const path = childOf(dir, name);
-        const isFolder = listing.folders.has(name);
-        if (
-          NEVER_LISTED.includes(name) ||
-          path === this.#stateDir ||
-          isIgnored(rules, isFolder ? `${path}/` : path)
-        )
-          continue;
-        (isFolder ? folder.folders : folder.files).push(path);
-      }
+      folder = this.#sift(dir, listing, rules);
     }
     found.set(dir, folder);
     for (const child of folder.folders) this.#walk(child, rules, found);
   }
 
+  #sift(dir: string, listing: Listing, rules: Rules | undefined): Folder {
+    const { names, folders } = listing;
+    const stamp = digest([rules?.source, ...names, '', ...folders].join('/'));
+    const ignored = new Set(
+      this.#ignored.get(dir, stamp) ??
+        this.#ignored.put(
+          dir,
+          stamp,
+          names.filter((name) =>
+            isIgnored(rules, childOf(dir, folders.has(name) ? `${name}/` : name)),
+          ),
+        ),
+    );
+    const folder: Folder = { listing, rules, files: [], folders: [] };
+    for (const name of names) {
+      const path = childOf(dir, name);
+      if (ignored.has(name) || NEVER_LISTED.includes(name) || path === this.#stateDir) continue;
+      (folders.has(name) ? folder.folders : folder.files).push(path);
+    }
+    return folder;
+  }
+
   #rulesIn(file: string, dir: string, above: Rules | undefined): Rules {
-    const source = this.#disk.contentOf(file);
+    const source = digest([above?.source, dir, this.#disk.contentOf(file)].join());
     let rules = this.#rules.get(file);
-    if (rules?.source !== source || rules.above !== above) {
+    if (rules?.source !== source) {
       const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(
         this.#disk.read(file) ?? '',
       );
@@ -145,10 +171,10 @@ export class Tree {
     if (!this.#gitFiles) return [];
     const ruleSources = [...this.#rules.values()].map(({ source }) => source);
     const when = [this.#disk.writtenAtMs(this.#gitFiles.index), ...ruleSources].join();
-    if (when !== this.#tracked.when) {
-      this.#tracked = { when, files: await trackedButIgnored(this.#disk.root, env) };
-    }
-    return this.#tracked.files.filter(
+    const files =
+      this.#tracked.get('.', when) ??
+      this.#tracked.put('.', when, await trackedButIgnored(this.#disk.root, env));
+    return files.filter(
       (file) => !isWithin(this.#stateDir, file) && this.#disk.typeOf(file) === 'file',
     );
   }
