@@ -56,7 +56,7 @@ export class Modules {
   }
 
   graph(): ModuleGraph {
-    return new ModuleGraph([...this.#earlier, ...this.own], new Map(), new Set());
+    return new ModuleGraph([...this.#earlier, ...this.own]);
   }
 
   /** Adds the side modules and every edge. `shared` are the scripts that concern all projects. */

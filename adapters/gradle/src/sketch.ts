@@ -24,7 +24,7 @@ export function sketchOf(
 ): Ecosystem {
   // In an ecosystem of its own, it shares its files with the builds nested in it.
   const root = { ...build.rootModule, ecosystem: `${ECOSYSTEM} in ${build.dir}` };
-  const graph = new ModuleGraph(earlier, new Map(), new Set());
+  const graph = new ModuleGraph(earlier);
   const outside = pathsNamedOutside(build.dir, view).filter(
     (path) => sources.within(path).length > 0,
   );

@@ -13,7 +13,7 @@ import {
 } from '@affected/core';
 import { ResolverFactory } from 'oxc-resolver';
 import { declares } from './manifest.ts';
-import type { Packages } from './packages.ts';
+import { installStateOf, type Packages } from './packages.ts';
 import { isInstalled, packageNameOf, SCRIPT } from './source.ts';
 
 // Patterns, not a parser: they read any dialect and half-done code, and too many edges do no harm.
@@ -35,16 +35,16 @@ const placers = new WeakMap<Packages, Placer>();
 export function importsIn(view: WorkspaceView, packages: Packages): Ecosystem['imports'] {
   const [first] = packages.all;
   if (!first) return new Map();
-  const { epoch } = view.contextOf(first.module);
+  const setting = digestOf([view.contextOf(first.module).epoch, installStateOf(view, packages)]);
   const known = placers.get(packages);
-  const placer = known?.epoch === epoch ? known : new Placer(view, packages, epoch);
+  const placer = known?.setting === setting ? known : new Placer(view, packages, setting);
   placers.set(packages, placer);
   return view.imports({
     id: 'npm',
     files: placer.scripts,
     namesIn: specifiersIn,
     place: (file, specifier) => placer.place(file, specifier),
-    setting: digestOf([epoch, packages.digest]),
+    setting,
   }).targets;
 }
 
@@ -57,7 +57,7 @@ export function specifiersIn(source: string): string[] {
 
 /** Turns specifiers into paths, for as long as no file comes or goes and no manifest changes. */
 class Placer {
-  readonly epoch: string;
+  readonly setting: string;
   readonly scripts: string[];
   readonly #packages: Packages;
   readonly #view: Pick<WorkspaceView, 'root' | 'files'>;
@@ -69,8 +69,8 @@ class Placer {
     conditionNames: ['node', 'import', 'require', 'development', 'source'],
   });
 
-  constructor({ root, files }: WorkspaceView, packages: Packages, epoch: string) {
-    this.epoch = epoch;
+  constructor({ root, files }: WorkspaceView, packages: Packages, setting: string) {
+    this.setting = setting;
     this.scripts = [...files].filter((file) => SCRIPT.test(file));
     this.#view = { root, files };
     this.#packages = packages;

@@ -1,11 +1,10 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digest, digestOf, isOutside, relativeTo, type WorkspaceView } from '@affected/core';
-import { installRecordsIn } from '@affected/workspace';
 import * as z from 'zod';
 import { buildGraphOf } from './builds/graph.ts';
 import { parseManifest, runtimeDependenciesOf } from './manifest.ts';
-import type { Package, Packages } from './packages.ts';
+import { installStateOf, type Package, type Packages } from './packages.ts';
 import { isInstalled } from './source.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -18,8 +17,7 @@ const installs = new WeakMap<Packages, Install>();
  */
 export function installedFor(workspace: Workspace, pkg: Package): string {
   const { view, packages } = workspace;
-  const records = [...new Set(packages.all.map((one) => one.workspace))].flatMap(installRecordsIn);
-  const state = digestOf([packages.digest, records.map((file) => view.digest(`file:${file}`))]);
+  const state = installStateOf(view, packages);
   const known = installs.get(packages);
   const install = known?.state === state ? known : new Install(view, state);
   installs.set(packages, install);

@@ -7,10 +7,12 @@ import {
   messageOf,
   nameOf,
   parentOf,
+  perObject,
   type Module,
   type WorkspaceView,
 } from '@affected/core';
 import type { Command, RunnerProject, RunnerProjects } from '@affected/core/projects';
+import { installRecordsIn } from '@affected/workspace';
 import picomatch from 'picomatch';
 import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
@@ -93,19 +95,28 @@ export class Packages {
   }
 }
 
+/** A digest of the manifests and of what is installed for them. */
+export const installStateOf = perObject((view: WorkspaceView, packages: Packages): string => {
+  const records = [...new Set(packages.all.map((one) => one.workspace))].flatMap(installRecordsIn);
+  return digestOf([packages.digest, records.map((file) => view.digest(`file:${file}`))]);
+});
+
 export type Found = Omit<Package, 'module'> & { dir: string; hasMembers: boolean };
 
+const definitionsAmong = perObject((files: ReadonlySet<string>) =>
+  [...files].filter((file) => DEFINITIONS.has(nameOf(file))),
+);
+const digestOfProjects = perObject((runner: RunnerProjects) => digestOf(runner));
+
 export class PackageFinder {
-  #definitions: { files: ReadonlySet<string>; paths: string[] } | undefined;
   #packages: Packages | undefined;
 
   find(view: WorkspaceView, runner?: RunnerProjects): Packages {
-    if (this.#definitions?.files !== view.files) {
-      const paths = [...view.files].filter((file) => DEFINITIONS.has(nameOf(file)));
-      this.#definitions = { files: view.files, paths };
-    }
-    const { paths } = this.#definitions;
-    const digest = digestOf([paths.map((path) => [path, view.digest(`file:${path}`)]), runner]);
+    const paths = definitionsAmong(view.files);
+    const digest = digestOf([
+      paths.map((path) => [path, view.digest(`file:${path}`)]),
+      runner && digestOfProjects(runner),
+    ]);
     if (this.#packages?.digest !== digest) {
       const dirs = paths
         .filter((path) => ['package.json', PNPM_WORKSPACE].includes(nameOf(path)))

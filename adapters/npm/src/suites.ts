@@ -1,4 +1,5 @@
 import {
+  cached,
   childOf,
   isWithin,
   lineageOf,
@@ -59,8 +60,10 @@ async function suitesIn(workspace: Workspace, root: Package, members: Package[])
   const rootSuite = new HostedSuite(workspace, kind, root, members);
   const found = await rootSuite.discover();
   const isScripted = script.kind === kind;
-  const owners =
-    'ending' in found ? [] : found.tests.map(({ file }) => workspace.packages.around(file)[0]);
+  const allTests = 'ending' in found ? [] : found.tests;
+  const testsOf = new Map<Package | undefined, typeof allTests>();
+  for (const test of allTests)
+    cached(testsOf, workspace.packages.ownerOf(test.file), () => []).push(test);
   const isCovered = (member: Package): boolean => {
     const ownScript = testScriptOf(member.manifest);
     const own = ownScript.kind;
@@ -75,7 +78,7 @@ async function suitesIn(workspace: Workspace, root: Package, members: Package[])
     }
     // Until the root's config loads, it is unknown what it covers; it reports that itself.
     if ('ending' in found) return isScripted;
-    const tests = found.tests.filter((_test, index) => owners[index] === member);
+    const tests = testsOf.get(member) ?? [];
     if (
       tests.some(({ projectRoots }) => projectRoots.some((dir) => isWithin(member.module.dir, dir)))
     )
@@ -119,6 +122,7 @@ function e2eSuiteOf(workspace: Workspace, one: Package): Suite[] {
 }
 
 function membersOf({ packages }: Workspace, root: Package): Package[] {
+  if (root.workspace !== root.module.dir) return [];
   return packages.all.filter((other) => other !== root && other.workspace === root.module.dir);
 }
 
@@ -164,7 +168,7 @@ function isLeftover({ view, packages }: Workspace, { module }: Package, kind: Ru
 }
 
 function hasOwnTests({ view, packages }: Workspace, one: Package): boolean {
-  return [...view.files].some((file) => TEST_LIKE.test(file) && packages.around(file)[0] === one);
+  return [...view.files].some((file) => TEST_LIKE.test(file) && packages.ownerOf(file) === one);
 }
 
 function brokenManifest(message: string): Ending {

@@ -29,7 +29,10 @@ async function run(args: string[]): Promise<Output> {
   const hookOptions = hookOptionsIn(args);
   if (hookOptions) return runHook(hookOptions);
 
-  const root = args.some((arg) => IN_PROCESS.includes(arg)) ? undefined : findRoot(process.cwd());
+  // A path such as /dev/fd/3 means something else in the daemon.
+  const isLocal = (arg: string): boolean =>
+    IN_PROCESS.includes(arg) || /(^|=)\/(dev|proc)\//.test(arg);
+  const root = args.some(isLocal) ? undefined : findRoot(process.cwd());
   // CI starts no daemon, since nothing would come back to it.
   const mayStart = !isCi(process.env);
   const delegated =

@@ -1,5 +1,6 @@
 import type { Ecosystem } from './adapter.ts';
 import { reaches } from './files.ts';
+import { cached } from './memoize.ts';
 import type { Edge, Module, Task } from './model.ts';
 import { isOutside, parentOf } from './paths.ts';
 
@@ -26,11 +27,12 @@ export class ModuleGraph {
   readonly #testImporters = new Map<string, string[]>();
   readonly #linkedToAll = new Set<string>();
   readonly #usedModules = new Map<string, Set<string>>();
+  #importers: Map<string, string[]> | undefined;
 
   constructor(
     modules: readonly Module[],
-    imports: readonly Ecosystem['imports'][],
-    tests: ReadonlySet<string>,
+    imports: readonly Ecosystem['imports'][] = [],
+    tests: ReadonlySet<string> = new Set(),
   ) {
     this.modules = new Map(modules.map((module) => [module.name, module]));
     this.#all = modules;
@@ -105,6 +107,24 @@ export class ModuleGraph {
     return this.#imports.findLast((some) => some.has(file))?.get(file) ?? [];
   }
 
+  /** The files that import one of these, directly or not. An import of a package names its folder. */
+  importersOf(files: Iterable<string>): Set<string> {
+    if (!this.#importers) {
+      const importers = (this.#importers = new Map<string, string[]>());
+      for (const [file, targets] of this.#imports.flatMap((some) => [...some]))
+        for (const target of targets) append(importers, target, file);
+    }
+    const [targets, found] = [new Set(files), new Set<string>()];
+    for (const target of targets) {
+      for (const importer of this.#importers.get(target) ?? []) {
+        targets.add(importer);
+        found.add(importer);
+      }
+      if (!this.#tests.has(target)) for (const { dir } of this.ownersOf(target)) targets.add(dir);
+    }
+    return found;
+  }
+
   /** All the folders of a module share one array. */
   #ownersIn(dir: string): Module[] {
     let owners = this.#owners.get(dir);
@@ -174,13 +194,9 @@ function further({ changed, distance }: Reach): Reach {
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
+  cached(lists, key, () => []).push(item);
 }
 
 function entryOf(maps: Map<string, Map<string, boolean>>, key: string): Map<string, boolean> {
-  const map = maps.get(key) ?? new Map<string, boolean>();
-  maps.set(key, map);
-  return map;
+  return cached(maps, key, () => new Map());
 }

@@ -12,6 +12,8 @@ export interface Module {
   isWorkspaceRoot: boolean;
   /** The keys of the builds that its tests need, whatever they load. */
   needs?: string[] | undefined;
+  /** The keys of the builds that generate code which it imports. Its checks need them too. */
+  generators?: string[] | undefined;
 }
 
 export interface Edge {
@@ -53,6 +55,8 @@ export interface Task {
   isAlsoSource?: boolean | undefined;
   /** Only a change to its file, to `uses` (which may then be globs) or to an import that it read selects it. */
   isLocal?: boolean | undefined;
+  /** A local task whose result may rest on all that its file imports, as a rule that uses types does. */
+  followsImports?: boolean | undefined;
   /** Half-done work fails it, as it does a type check, so no hook runs it before Stop. */
   waitsForStop?: boolean | undefined;
   /** The keys of the builds that must hold before its footprint is compared. */

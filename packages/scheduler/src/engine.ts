@@ -15,6 +15,7 @@ import { Selector } from './selector.ts';
 import { Sharing } from './sharing.ts';
 import { State } from './state.ts';
 
+const FEW_SUITES = 3;
 const TIDY_EVERY_MS = 10 * 60 * 1000;
 
 /** Everything that answers for one worktree. The daemon keeps one; without it, each command makes one. */
@@ -91,11 +92,12 @@ export class Engine {
     return this.#oneAtATime(async () => (await this.#survey(caller)).project);
   }
 
-  /** Starts the runner of a suite that spans the workspace, since any edit will need it. */
+  /** Starts the runner of each suite that any edit is likely to need: one of few, or one that spans modules. */
   async warm(caller: Caller): Promise<void> {
     const project = await this.project(caller);
-    for (const suite of project.suites) {
-      if (project.suites.length === 1 || suite.modules.length > 1) suite.warm?.(project.context);
+    const suites = project.suites.filter((suite) => suite.warm !== undefined);
+    for (const suite of suites) {
+      if (suites.length <= FEW_SUITES || suite.modules.length > 1) suite.warm?.(project.context);
     }
   }
 

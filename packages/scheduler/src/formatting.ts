@@ -4,6 +4,8 @@ import type { Formatter } from '@affected/core';
 import { replaceIfUnchanged } from '@affected/workspace';
 import type { Project } from './project.ts';
 
+const FORMAT_LIMIT_BYTES = 2e6;
+
 interface Change {
   before: Buffer;
   after: string;
@@ -19,7 +21,8 @@ export async function changeOf(
   const formatter = tools.find((candidate) => candidate.nameFor(file, view));
   if (!formatter || !view.files.has(file)) return undefined;
   // A link's target has its own name, under which it may be excluded.
-  if (!lstatSync(absolute, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const stats = lstatSync(absolute, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size > FORMAT_LIMIT_BYTES) return undefined;
   const before = readFileSync(absolute);
   const text = before.toString();
   // Bytes that are not UTF-8 would not survive the round trip.

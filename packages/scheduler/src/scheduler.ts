@@ -97,8 +97,7 @@ export class Scheduler {
       const limit = first.plan.project.context.concurrency;
       const slots = Math.min(first.step.parallelism, rest.length + 1, limit);
       // Waiting for room, not letting smaller batches past, keeps the order.
-      const taken = active.map(([batch, held]) => (isBeside(batch.first, first) ? 0 : held.slots));
-      if (taken.reduce((sum, held) => sum + held, slots) > limit) return;
+      if (active.reduce((sum, [, held]) => sum + held.slots, slots) > limit) return;
       for (const job of [first, ...rest]) this.#queue.delete(job);
       const batch = new Batch(this.#state, [first, ...rest]);
       this.#batches.set(batch, { slots, done: this.#run(batch) });
@@ -125,12 +124,6 @@ export class Scheduler {
       this.#state.records.add(job.step.key, outcome.attempt);
     for (const watcher of job.watchers) watcher.settle(outcome);
   }
-}
-
-/** A linter can take seconds to start, and tests that want every slot do not wait for it. */
-function isBeside(running: Job, next: Job): boolean {
-  const isLint = ({ step }: Job): boolean => step.task.kind === 'lint';
-  return isLint(running) && !isLint(next) && next.plan.project.context.concurrency > 1;
 }
 
 function inOrder(a: Job, b: Job): number {

@@ -1,6 +1,7 @@
 import {
   BUILD,
   parentOf,
+  perObject,
   shardOf,
   splitInput,
   taskKey,
@@ -8,8 +9,10 @@ import {
   type Difference,
   type Footprint,
   type Input,
+  type Listing,
   type ModuleGraph,
   type Reach,
+  type Suite,
 } from '@affected/core';
 import { concerns, CONFIG_FILE, globMatcher, type Disk } from '@affected/workspace';
 import pLimit from 'p-limit';
@@ -29,6 +32,7 @@ export class Selector {
   readonly #affected: Affected;
   readonly #matches = new Map<string, string | undefined>();
   readonly #reachedBuilds = new Map<string, boolean>();
+  #importers: ReadonlySet<string> | undefined;
 
   static async for(question: Question): Promise<Selector> {
     const files = [...question.selection.files, ...modulesWithChangedInputs(question)];
@@ -81,18 +85,23 @@ export class Selector {
   #isSelected(entry: Entry): boolean {
     const { state, request, selection, ran } = this.#question;
     if (selection.all || this.reachOf(entry) || ran.has(entry.key)) return true;
-    // A rule that uses types can find something new in a changed file's importers.
-    if (entry.task.isLocal)
-      return (
-        !request.early &&
-        this.graph.importsOf(entry.task.file ?? '').some((file) => this.changed.has(file)) &&
-        this.#isStale(entry)
-      );
+    if (entry.task.isLocal) return !request.early && this.#followsChange(entry);
     return (
       this.#isStale(entry) ||
       this.builds.neededBy(entry.task).some((build) => this.#isReachedBuild(build)) ||
       (selection.failing === true &&
         state.records.reload(entry.key).setback?.ending.status === 'failed')
+    );
+  }
+
+  #followsChange(entry: Entry): boolean {
+    const { followsImports, file = '' } = entry.task;
+    if (!followsImports) return false;
+    this.#importers ??= this.graph.importersOf(this.changed);
+    const { records } = this.#question.state;
+    return (
+      this.#importers.has(file) &&
+      (records.historyOf(entry.key).passes.length === 0 || this.#isStale(entry))
     );
   }
 
@@ -166,8 +175,11 @@ async function listEntries({ project, selection }: Question, files: string[]): P
       suite.modules.some((module) => affected.has(module) || owners.has(module)),
   );
   const listed = await pLimit(project.context.concurrency).map(suites, async (suite) => {
-    const { tasks, parallelism } = await project.list(suite);
-    return tasks.map((task): Entry => ({ key: taskKey(task), task, suite, parallelism }));
+    return entriesOf(await project.list(suite), suite);
   });
   return listed.flat();
 }
+
+const entriesOf = perObject(({ tasks, parallelism }: Listing, suite: Suite) =>
+  tasks.map((task): Entry => ({ key: taskKey(task), task, suite, parallelism })),
+);

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
-import { closeSync, openSync, readdirSync, readFileSync, readSync, type Stats } from 'node:fs';
+import { readdirSync, type Stats } from 'node:fs';
 import { resolve } from 'node:path';
-import { attempt, childOf, digest, isOutside } from '@affected/core';
+import { attempt, childOf, digestOf, isOutside } from '@affected/core';
+import { digestOfFile, textOfFile } from './reading.ts';
 import type { SecondSweeper } from './second-sweeper.ts';
 import { ABSENT, isSameStamp, stat, type Stamp } from './stats.ts';
 
@@ -46,7 +46,7 @@ interface Entry extends Stamp {
 const EMPTY: Listing = { names: [], folders: new Set() };
 /** Runners make these folders for their own caches. */
 const UNLISTED = new Set(['node_modules', '__pycache__', '.pytest_cache']);
-const CHUNK_BYTES = 1 << 20;
+const HASH_LIMIT_BYTES = 256e6;
 
 /** Every path that was ever asked about, as of the last sweep. No watcher is involved. */
 export class Disk {
@@ -96,8 +96,7 @@ export class Disk {
   read(path: string): string | undefined {
     const entry = this.#entry(path);
     if (entry.type !== 'file') return undefined;
-    const bytes = attempt(() => readFileSync(entry.absolute));
-    return bytes && new TextDecoder().decode(bytes);
+    return attempt(() => textOfFile(entry.absolute, entry.size));
   }
 
   /** Looks again at these paths, or at all, and returns those that were touched. */
@@ -214,11 +213,12 @@ export class Disk {
     return true;
   }
 
-  #hash({ absolute, size }: Entry): string {
+  #hash({ absolute, ino, size, mtimeMs, ctimeMs, racy }: Entry): string {
     this.hashCount += 1;
-    const read = (): string =>
-      size <= CHUNK_BYTES ? digest(readFileSync(absolute)) : hashInChunks(absolute);
-    return attempt(read) ?? 'unreadable';
+    // Its stats stand for its bytes, once they are too old for a write to leave them the same.
+    if (size > HASH_LIMIT_BYTES)
+      return digestOf([ino, size, mtimeMs, ctimeMs, racy && Math.random()]);
+    return attempt(() => digestOfFile(absolute, size)) ?? 'unreadable';
   }
 }
 
@@ -245,16 +245,4 @@ function list(absolute: string): Listing {
   }
   listing.names.sort();
   return listing;
-}
-
-function hashInChunks(absolute: string): string {
-  const hash = createHash('sha256');
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  const descriptor = openSync(absolute, 'r');
-  try {
-    for (let size; (size = readSync(descriptor, chunk)) > 0;) hash.update(chunk.subarray(0, size));
-  } finally {
-    closeSync(descriptor);
-  }
-  return digest(hash.digest());
 }

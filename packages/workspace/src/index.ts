@@ -1,3 +1,4 @@
+export * from './concerns.ts';
 export * from './config.ts';
 export * from './disk.ts';
 export * from './environment.ts';

@@ -119,19 +119,3 @@ export function globMatcher(pattern: string): (path: string) => boolean {
   const matches = picomatch(plain, { dot: true });
   return (path) => isWithin(plain, path) || matches(path);
 }
-
-/** Whether a change to one of these paths could change the input. */
-export function concerns(input: Input, paths: ReadonlySet<string>): boolean {
-  const [kind, subject] = splitInput(input);
-  if (kind === 'file' && paths.has(subject)) return true;
-  const test = {
-    file: (path: string) => isWithin(subject, path),
-    exists: (path: string) => isWithin(subject, path),
-    dir: (path: string) => isWithin(subject, path),
-    stem: (path: string) => stemOf(path) === subject || isWithin(subject, path),
-    named: (path: string) => stemOf(path).split('/').includes(subject),
-    glob: kind === 'glob' ? globMatcher(subject) : () => false,
-    env: () => false,
-  }[kind];
-  return [...paths].some(test);
-}

@@ -46,6 +46,6 @@ export class Owners {
   }
 
   #declared(): ModuleGraph {
-    return (this.#graph ??= new ModuleGraph(this.#modules, new Map(), new Set()));
+    return (this.#graph ??= new ModuleGraph(this.#modules));
   }
 }
