@@ -1,11 +1,11 @@
-import { digestOf, type CodeFact, type Ending, type Fact, type Footprint } from '@affected/core';
+import type { Ending, Footprint } from '@affected/core';
 import * as z from 'zod';
-import { endingSchema, footprintSchema } from '@affected/core/schemas';
+import { endingSchema } from '@affected/core/schemas';
+import { Footprints } from './footprints.ts';
 import type { Store } from './store.ts';
 
 /** Enough for a few undone edits and a few worktrees. */
 const PASSES_KEPT = 8;
-const SHARED_FACTS_KEPT = 500_000;
 
 /** One finished run of a task. */
 export interface Attempt {
@@ -39,15 +39,15 @@ type StoredHistory = z.infer<typeof storedHistory>;
 
 /** What each task's runs used and how they ended. */
 export class Records {
+  readonly footprints: Footprints;
   readonly #store: Store;
   readonly #root: string;
   readonly #histories = new Map<string, { history: History; byId: Map<string, Footprint> }>();
-  /** Footprints repeat most of each other's entries, so each is held once. */
-  readonly #shared = new Map<string, Fact | CodeFact>();
 
   constructor(store: Store, root: string) {
     this.#store = store;
     this.#root = root;
+    this.footprints = new Footprints(store);
   }
 
   historyOf(task: string): History {
@@ -70,7 +70,7 @@ export class Records {
   }
 
   add(task: string, { ending, footprint, durationMs, flaky, disproves }: Attempt): void {
-    const id = digestOf([task, footprint]);
+    const id = this.footprints.save(task, footprint);
     const before = this.#read(task);
     const others = disproves ? [] : before.passes.filter((pass) => pass !== id);
     const timeMs = Date.now();
@@ -91,25 +91,9 @@ export class Records {
           };
     if (ending.status === 'failed') this.#store.write('failing', task, true);
     else if (before.setback) this.#store.remove('failing', task);
-    this.#store.write('footprints', id, footprint);
     this.#store.write('tasks', task, after);
-    for (const old of idsIn(before))
-      if (!idsIn(after).includes(old)) this.#store.remove('footprints', old);
-    this.#open(task, after, [id, this.share(footprint)]);
-  }
-
-  share(footprint: Footprint): Footprint {
-    if (this.#shared.size > SHARED_FACTS_KEPT) this.#shared.clear();
-    const once = <T extends Fact | CodeFact>(key: string, entry: T): T => {
-      const known = this.#shared.get(key) as T | undefined;
-      if (!known) this.#shared.set(key, entry);
-      return known ?? entry;
-    };
-    return {
-      ...footprint,
-      facts: footprint.facts.map((fact) => once(fact.join('\0'), fact)),
-      code: footprint.code.map((code) => once(JSON.stringify(code), code)),
-    };
+    for (const old of idsIn(before)) if (!idsIn(after).includes(old)) this.footprints.remove(old);
+    this.#open(task, after, [id, this.footprints.share(footprint)]);
   }
 
   #read(task: string): StoredHistory {
@@ -121,7 +105,7 @@ export class Records {
     if (fresh) known.set(...fresh);
     const byId = new Map<string, Footprint>();
     for (const id of idsIn(stored)) {
-      const footprint = known.get(id) ?? this.#load(id);
+      const footprint = known.get(id) ?? this.footprints.load(id);
       if (footprint) byId.set(id, footprint);
     }
     const { durationMs, setback } = stored;
@@ -133,11 +117,6 @@ export class Records {
     };
     this.#histories.set(task, { history, byId });
     return history;
-  }
-
-  #load(id: string): Footprint | undefined {
-    const footprint = this.#store.read('footprints', id, footprintSchema);
-    return footprint && this.share(footprint);
   }
 }
 

@@ -32,15 +32,22 @@ export class Store {
   }
 
   read<T>(shelf: string, key: string, schema: Schema<T>): T | undefined {
-    const path = this.pathOf(shelf, key);
-    const parsed = attempt(() =>
-      schema.safeParse(JSON.parse(this.#unsaved.get(path) ?? readFileSync(path, 'utf8'))),
-    );
+    const text = this.readText(shelf, key);
+    const parsed = text === undefined ? text : attempt(() => schema.safeParse(JSON.parse(text)));
     return parsed?.success ? parsed.data : undefined;
   }
 
   write(shelf: string, key: string, value: unknown): void {
-    this.#save(this.pathOf(shelf, key), JSON.stringify(value));
+    this.writeText(shelf, key, JSON.stringify(value));
+  }
+
+  readText(shelf: string, key: string): string | undefined {
+    const path = this.pathOf(shelf, key);
+    return this.#unsaved.get(path) ?? attempt(() => readFileSync(path, 'utf8'));
+  }
+
+  writeText(shelf: string, key: string, text: string): void {
+    this.#save(this.pathOf(shelf, key), text);
   }
 
   remove(shelf: string, key: string): void {

@@ -35,7 +35,7 @@ export class Ledgers {
 
   save(exists: (path: string) => boolean): void {
     const { disk } = this;
-    this.#save('hashes', disk.hashCount, disk.size, () => disk.hashes());
+    this.#save('hashes', disk.readCount, disk.size, () => disk.hashes());
     for (const [name, ledger] of this.#ledgers) {
       if (ledger.misses === 0) continue;
       for (const path of ledger.rows.keys()) if (!exists(path)) ledger.rows.delete(path);

@@ -70,7 +70,7 @@ export function record(
     .filter((path) => !outputs.has(path) && !isChildsWork(path));
 
   const digestOf = (input: Input): string => state.observer.digest(input, env);
-  const footprint = state.records.share({
+  const footprint = state.records.footprints.share({
     definition: project.definitionOf(task),
     facts: inputs.map((input): Fact => [input, digestOf(input)]),
     code: blind

@@ -7,6 +7,7 @@ import {
   taskKey,
   type Affected,
   type Difference,
+  type Fact,
   type Footprint,
   type Input,
   type Listing,
@@ -30,6 +31,8 @@ export class Selector {
   readonly #question: Question;
   readonly #entries: readonly Entry[];
   readonly #affected: Affected;
+  readonly #isSourceOnly: boolean;
+  readonly #isConcerned = perObject(([input]: Fact) => concerns(input, this.changed));
   readonly #matches = new Map<string, string | undefined>();
   readonly #reachedBuilds = new Map<string, boolean>();
   #importers: ReadonlySet<string> | undefined;
@@ -44,6 +47,8 @@ export class Selector {
     this.#question = question;
     this.#entries = entries;
     this.changed = new Set(selection.files);
+    this.#isSourceOnly =
+      selection.stale === undefined && !selection.files.some((file) => project.isData(file));
     const tasks = entries.map(({ task }) => task).filter(({ isLocal }) => !isLocal);
     this.graph = project.graph(
       tasks.flatMap((task) => (task.isAlsoSource ? [] : (task.file ?? []))),
@@ -112,10 +117,21 @@ export class Selector {
     const compare = (footprint: Footprint): Difference[] =>
       evidence.differences(task, suite, footprint);
     return (
+      attemptsIn(history).some(({ footprint }) => this.#mayBeSelected(footprint)) &&
       history.passes.every((pass) => compare(pass).length > 0) &&
       attemptsIn(history)
         .flatMap(({ footprint }) => compare(footprint))
         .filter(({ input }) => this.#selects(input)).length > 0
+    );
+  }
+
+  /** Where only the changed source files can select a task, one that names none needs no look at the disk. */
+  #mayBeSelected({ facts, code, blind }: Footprint): boolean {
+    return (
+      !this.#isSourceOnly ||
+      blind !== undefined ||
+      code.some(({ file }) => this.changed.has(file)) ||
+      facts.some((fact) => this.#isConcerned(fact))
     );
   }
 

@@ -13,10 +13,10 @@ export interface Mark {
   timeMs: number;
 }
 
-/** A file's digest with the stats under which it holds. */
+/** A file's digest or a folder's names, with the stats under which they hold. */
 export type Hashed = [
   path: string,
-  digest: string,
+  content: string,
   ino: number,
   size: number,
   mtimeMs: number,
@@ -52,8 +52,8 @@ const HASH_LIMIT_BYTES = 256e6;
 export class Disk {
   /** Goes up whenever a sweep finds a change. */
   generation = 0;
-  /** How many files were read to be hashed. */
-  hashCount = 0;
+  /** How many files and folders were read. */
+  readCount = 0;
   /** Halves a full sweep. */
   helper: SecondSweeper | undefined;
   readonly root: string;
@@ -89,6 +89,7 @@ export class Disk {
     if (!entry.listing) {
       entry.racy = isRecent(entry);
       entry.listing = list(entry.absolute);
+      this.readCount += 1;
     }
     return entry.listing;
   }
@@ -135,10 +136,15 @@ export class Disk {
     return this.#entry(path).ctimeMs;
   }
 
-  /** The digests that a later process may trust without reading the files. */
+  /** What a later process may trust without reading the files and folders. */
   hashes(): Hashed[] {
-    return this.#inOrder.flatMap(({ path, ino, size, mtimeMs, ctimeMs, digest, racy }): Hashed[] =>
-      digest === undefined || racy ? [] : [[path, digest, ino, size, mtimeMs, ctimeMs]],
+    return this.#inOrder.flatMap(
+      ({ path, ino, size, mtimeMs, ctimeMs, digest, listing, racy }): Hashed[] => {
+        const content = listing
+          ? [listing.names, [...listing.folders]].map((names) => names.join('/')).join('\0')
+          : digest;
+        return content === undefined || racy ? [] : [[path, content, ino, size, mtimeMs, ctimeMs]];
+      },
     );
   }
 
@@ -154,6 +160,7 @@ export class Disk {
     const absolute = isOutside(path) ? resolve(this.root, path) : `${this.root}/${path}`;
     const stats = stat(absolute);
     const { ino, size, mtimeMs, ctimeMs } = stats ?? ABSENT;
+    const type = typeOf(stats);
     const kept = this.#hashed.get(path);
     if (kept) this.#hashed.delete(path);
     const holds =
@@ -161,13 +168,13 @@ export class Disk {
     const entry: Entry = {
       path,
       absolute,
-      type: typeOf(stats),
+      type,
       ino,
       size,
       mtimeMs,
       ctimeMs,
-      digest: holds ? kept[1] : undefined,
-      listing: undefined,
+      digest: holds && type === 'file' ? kept[1] : undefined,
+      listing: holds && type === 'folder' ? listingFrom(kept[1]) : undefined,
       racy: false,
       seenAt: this.#tick,
       changedAt: 0,
@@ -214,7 +221,7 @@ export class Disk {
   }
 
   #hash({ absolute, ino, size, mtimeMs, ctimeMs, racy }: Entry): string {
-    this.hashCount += 1;
+    this.readCount += 1;
     // Its stats stand for its bytes, once they are too old for a write to leave them the same.
     if (size > HASH_LIMIT_BYTES)
       return digestOf([ino, size, mtimeMs, ctimeMs, racy && Math.random()]);
@@ -234,6 +241,11 @@ function tickOf({ ctimeMs }: Entry): number {
 
 function isRecent(entry: Entry): boolean {
   return Date.now() <= entry.ctimeMs + tickOf(entry);
+}
+
+function listingFrom(content: string): Listing {
+  const [names = [], folders] = content.split('\0').map((part) => (part ? part.split('/') : []));
+  return { names, folders: new Set(folders) };
 }
 
 function list(absolute: string): Listing {
