@@ -14,3 +14,4 @@ export * from './tree.ts';
 export * from './installs.ts';
 export * from './suggest.ts';
 export * from './scripts.ts';
+export * from './room.ts';
