@@ -82,6 +82,14 @@ export class Store {
     return join(this.#dir, shelf, `${Buffer.from(digest(key), 'base64url').toString('hex')}.json`);
   }
 
+  /** Makes a record's folder. Throws rather than bring back a repository that was deleted. */
+  makeRoomFor(path: string): void {
+    if (existsSync(dirname(path))) return;
+    const gitDir = /^.*[\\/]\.git(?=[\\/])/.exec(this.#dir)?.[0];
+    if (gitDir) statSync(gitDir);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  }
+
   #isDueToBeMeasured(limitBytes: number): boolean {
     const measuredMs = attempt(() => statSync(this.pathOf('measured', '')).mtimeMs) ?? 0;
     return this.#bytesSinceMeasured > limitBytes / 10 || Date.now() - measuredMs > MEASURE_EVERY_MS;
@@ -90,7 +98,7 @@ export class Store {
   #save(path: string, text: string): void {
     const draft = `${path}.${process.pid}`;
     try {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      this.makeRoomFor(path);
       writeFileSync(draft, text);
       renameSync(draft, path);
       this.#unsaved.delete(path);

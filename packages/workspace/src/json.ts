@@ -1,11 +1,10 @@
 import { UserError } from '@affected/core';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-
-const LIMIT_MB = 5;
+import { refuseHuge } from './huge.ts';
 
 /** Reads JSON as people write it, with comments and trailing commas. An error names file and line. */
 export function parseJson(file: string, text: string): unknown {
-  if (text.length > LIMIT_MB * 1e6) throw new UserError(`${file} is larger than ${LIMIT_MB} MB`);
+  refuseHuge(file, text.length);
   // What PowerShell's `>` and Notepad's "Unicode" write.
   if (text.slice(0, 8).includes('\0')) throw new UserError(`${file} is UTF-16; save it as UTF-8`);
   const errors: ParseError[] = [];
