@@ -2,23 +2,22 @@ import type { TaskResult } from '@affected/core';
 import { afterChangesTo, BRIEF_LIMIT, summarize, type TaskFailure } from '@affected/report';
 import type { Check } from '@affected/scheduler';
 import { noteWhatPullBroke } from './after-pull.ts';
-import { Blame, type Judgement } from './blame.ts';
+import { Blame, type Judgement } from './blame/blame.ts';
+import { replaceFailures } from './blame/known-failures.ts';
 import type { HookCall } from './hooks.ts';
-import { knownFrom } from './known-failures.ts';
 import {
   caveats,
   describeUnfinished,
-  isFirstMention,
   learn,
   mentionOthers,
   notVerified,
   troublesIn,
   untold,
 } from './news.ts';
-import type { AgentNotes, Notes } from './notes.ts';
 import type { HookAnswer } from './protocol.ts';
-import { formatEdited } from './tidy.ts';
-import { Work } from './work.ts';
+import type { AgentNotes } from './session/notes.ts';
+import { Work } from './session/work.ts';
+import { tidyEdited } from './tidy.ts';
 
 /** Nine summaries in a row, with no green between them, share this many characters. */
 const STREAK = { summaries: 9, characters: 3000 };
@@ -33,7 +32,7 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
   const edited = noteEdits(call);
   // They would hold up the tests of this edit.
   if (edited.length > 0) for (const run of call.afterPull) run.cancel();
-  const tidied = endsMessage ? await formatEdited(call, event.waitSeconds * 1000) : undefined;
+  const tidied = endsMessage ? await tidyEdited(call, event.waitSeconds * 1000) : undefined;
 
   const work = new Work(call, [...edited, ...(tidied?.rewritten ?? [])]);
   const check = call.begin({
@@ -48,10 +47,10 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
 
   const judgement = blame.judge();
   const { records } = engine.state;
-  return session.update((agent, notes): HookAnswer => {
-    const failures = untold(judgement, agent, records);
-    learn(notes, check, judgement, records);
-    if (check.plan) agent.told = knownFrom(judgement.tasks, records, agent.told);
+  return session.update((agent): HookAnswer => {
+    const failures = untold(judgement, session, records);
+    learn(session, check, judgement, records);
+    if (check.plan) replaceFailures(session.table('told'), judgement.tasks, records);
     const { waitedMs = 0, toldFailure = false } = agent.message ?? {};
     agent.message = endsMessage
       ? undefined
@@ -60,8 +59,10 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
           toldFailure: toldFailure || failures.length > 0,
         };
     const notice = tidied?.notices.join('\n');
-    if (failures.length > 0)
-      return { block: describeFailures(call, check, failures, judgement, agent), notice };
+    if (failures.length > 0) {
+      const changed = work.lasting(check.verdict().changed);
+      return { block: describeFailures(call, changed, failures, judgement, agent), notice };
+    }
 
     const unfinished = describeUnfinished(check.verdict(), judgement);
     const isGreen = judgement.failures.length === 0 && unfinished === undefined;
@@ -69,7 +70,7 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
     // A command that changed nothing is owed no word on what is not verified.
     if (check.plan && !work.isNew) return { notice };
 
-    const troubles = describeTroubles(call, check, judgement, notes);
+    const troubles = describeTroubles(call, check, judgement);
     const isFixed = endsMessage && toldFailure && isGreen && troubles.all.length === 0;
     const waiting =
       unfinished && endsMessage ? [`${unfinished}; a later hook reports any failure`] : [];
@@ -77,7 +78,7 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
       context: [
         ...(isFixed ? [FIXED] : []),
         ...notVerified([...troubles.forClaude, ...waiting]),
-        ...mentionOthers(notes, judgement),
+        ...mentionOthers(session, judgement),
       ].join('\n'),
       notice: [...notVerified(troubles.forUser), ...(tidied?.notices ?? [])].join('\n'),
     };
@@ -87,22 +88,23 @@ export async function afterEdit(call: HookCall): Promise<HookAnswer> {
 /** Returns the event's files that an edit tool has in fact written. */
 function noteEdits({ engine, session, event }: HookCall): string[] {
   const { disk } = engine.state;
+  const edited = session.table('edited');
   let { files } = event;
   disk.sweep(files);
   if (event.name === 'PostToolBatch') {
     // A batch lists refused edits too, and does not mark them.
-    const { snapshot, isExact } = session.baseline(session.notes);
-    const { edited } = session.agentNotes;
+    const before = session.baseline.exactSnapshot;
     const wasWritten = (file: string): boolean =>
       disk.writtenAtMs(file) > (event.turnStartMs ?? 0) &&
-      (!isExact || file in edited || snapshot?.get(file) !== disk.contentOf(file));
+      (edited.has(file) || before?.get(file) !== disk.contentOf(file));
     files = files.filter(wasWritten);
   }
   session.update((agent) => {
     agent.isDone = false;
-    for (const file of files) agent.edited[file] ??= disk.writtenAtMs(file);
-    agent.unformatted = [...new Set([...agent.unformatted, ...files])];
-    agent.unfixed = [...new Set([...agent.unfixed, ...files])];
+    for (const file of files) {
+      if (!edited.has(file)) edited.set(file, disk.writtenAtMs(file));
+      for (const kind of ['unformatted', 'unfixed'] as const) session.table(kind).set(file, true);
+    }
   });
   return files;
 }
@@ -112,12 +114,14 @@ async function waitForNews(call: HookCall, check: Check, work: Work, blame: Blam
   const agent = session.agentNotes;
   const isBatch = event.name === 'PostToolBatch';
   const isSlow = ({ durationMs = 0 }: TaskResult): boolean => durationMs > event.waitSeconds * 1000;
-  const hasNews = (judgement: Judgement): boolean => {
-    const pending = check.verdict().tasks.filter(({ status }) => status === 'pending');
+  const hasNews = (judge: (tasks: TaskResult[]) => Judgement): boolean => {
+    const { tasks } = check.verdict();
+    const judgement = judge(tasks);
+    const pending = tasks.filter(({ status }) => status === 'pending');
     return (
       !work.isNew ||
       judgement.comparing.length > 0 ||
-      untold(judgement, agent, engine.state.records).length > 0 ||
+      untold(judgement, session, engine.state.records).length > 0 ||
       // Claude has a failure to act on already.
       (isBatch && agent.message?.toldFailure === true && judgement.failures.length > 0) ||
       (pending.length > 0 && pending.every(isSlow))
@@ -126,13 +130,13 @@ async function waitForNews(call: HookCall, check: Check, work: Work, blame: Blam
   if (isBatch) await check.until(() => true, Math.min(PLANNING_MS, event.waitSeconds * 1000));
   do {
     const judgeArrivals = blame.judgeArrivals();
-    await check.until(() => hasNews(judgeArrivals()), timeLeftMs());
+    await check.until(() => hasNews(judgeArrivals), timeLeftMs());
   } while (await blame.compareFindings());
 }
 
 function describeFailures(
   { engine, event }: HookCall,
-  check: Check,
+  changed: string[],
   failures: readonly TaskFailure[],
   judgement: Judgement,
   agent: AgentNotes,
@@ -143,7 +147,7 @@ function describeFailures(
     file !== undefined &&
     more.length === 0 &&
     failures.every(({ task }) => !task.cached && task.reason.includes(file));
-  const files = isOnlyCause ? [file] : check.verdict().changed;
+  const files = isOnlyCause ? [file] : changed;
   const when =
     files.length === 1 && files[0] === file ? `after the edit to ${file}` : afterChangesTo(files);
 
@@ -168,13 +172,12 @@ function describeTroubles(
   { session, event }: HookCall,
   check: Check,
   judgement: Judgement,
-  notes: Notes,
 ): Record<'all' | 'forClaude' | 'forUser', string[]> {
   const all = troublesIn(check, judgement);
   const files = event.files.length > 0 ? event.files : ['a shell edit'];
   const forClaude = all.filter(
     (line) =>
-      files.filter((file) => isFirstMention(notes, `${session.agent} ${file} ${line}`)).length > 0,
+      files.filter((file) => session.isFirstMention(`${session.agent} ${file} ${line}`)).length > 0,
   );
-  return { all, forClaude, forUser: forClaude.filter((line) => isFirstMention(notes, line)) };
+  return { all, forClaude, forUser: forClaude.filter((line) => session.isFirstMention(line)) };
 }

@@ -1,9 +1,9 @@
 import { changesBetween } from '@affected/cache';
-import { taskKey } from '@affected/core';
-import { couldCause } from './causes.ts';
+import { taskKey, type TaskResult } from '@affected/core';
+import { couldCause } from './blame/causes.ts';
+import { addFailures } from './blame/known-failures.ts';
 import type { HookCall } from './hooks.ts';
-import { knownFrom } from './known-failures.ts';
-import type { Changes } from './work.ts';
+import type { Changes } from './session/work.ts';
 
 /**
  * Runs in the background what a pull has reached, to learn what it broke before Claude's next edit
@@ -23,19 +23,22 @@ export function noteWhatPullBroke(
   });
   afterPull.add(check);
   void check.done.then(() => afterPull.delete(check));
+
+  let compared = asPulled;
+  const noted = new Set<TaskResult>();
   check.onUpdate(() => {
-    const changed = changesBetween(asPulled, state.snapshot());
+    const now = state.snapshot();
+    const changed = now === compared ? [] : changesBetween(asPulled, (compared = now));
     if (changed.some((file) => !state.outputs.explains(file))) check.cancel();
     const { plan, cancelled } = check;
-    const failed = check.verdict().tasks.filter(({ status }) => status === 'failed');
+    const failed = check
+      .verdict()
+      .tasks.filter((task) => task.status === 'failed' && !noted.has(task) && noted.add(task));
     if (cancelled || !plan || failed.length === 0) return;
     const keys = new Set(failed.map(taskKey));
-    const suspect = plan.steps
-      .filter(({ key }) => keys.has(key))
-      .filter(couldCause(suspects, plan, state.records));
-    const inherited = failed.filter((task) => !suspect.some(({ key }) => key === taskKey(task)));
-    session.update((_, { foreign }) =>
-      Object.assign(foreign, knownFrom(inherited, state.records, foreign)),
-    );
+    const mayBeOurs = couldCause(suspects, plan, state.records);
+    for (const step of plan.steps) if (keys.has(step.key) && mayBeOurs(step)) keys.delete(step.key);
+    const inherited = failed.filter((task) => keys.has(taskKey(task)));
+    session.update(() => addFailures(session.table('foreign'), inherited, state.records));
   });
 }

@@ -12,23 +12,23 @@ import {
   type TaskFailure,
 } from '@affected/report';
 import type { Check } from '@affected/scheduler';
-import { Blame, type Judgement } from './blame.ts';
+import { Blame, type Judgement } from './blame/blame.ts';
+import { replaceFailures } from './blame/known-failures.ts';
 import type { HookCall } from './hooks.ts';
-import { knownFrom } from './known-failures.ts';
 import {
   caveats,
   describeUnfinished,
-  isFirstMention,
   labelsOf,
   learn,
   mentionOthers,
   notVerified,
   troublesIn,
 } from './news.ts';
-import type { AgentNotes, Notes } from './notes.ts';
 import type { HookAnswer, HookEvent, Report } from './protocol.ts';
-import { fixEdited, formatEdited } from './tidy.ts';
-import { NO_WORK, Work, type Changes } from './work.ts';
+import type { AgentNotes } from './session/notes.ts';
+import type { Session } from './session/session.ts';
+import { NO_WORK, Work, type Changes } from './session/work.ts';
+import { tidyEdited } from './tidy.ts';
 
 const MAX_BLOCKS = 3;
 /** The part of the wait that fixing may take, and formatting too. The checks need the rest. */
@@ -37,18 +37,14 @@ const TIDYING_SHARE = 1 / 4;
 /** Stop and SubagentStop: checks all of the agent's work, and sends it back a bounded number of times. */
 export async function beforeStop(call: HookCall): Promise<HookAnswer> {
   const { engine, session, event, timeLeftMs } = call;
-  const tidyingMs = Math.round(timeLeftMs() * TIDYING_SHARE);
-  const tidied = [await fixEdited(call, tidyingMs), await formatEdited(call, tidyingMs)];
-  const work = new Work(
-    call,
-    tidied.flatMap(({ rewritten }) => rewritten),
-  );
+  const { rewritten, notices } = await tidyEdited(call, timeLeftMs() * TIDYING_SHARE);
+  const work = new Work(call, rewritten);
   const check = beginCheck(call, work);
   const blame = new Blame(call, check, work);
   // Judging starts the comparisons of findings, for which slow tests could leave no time.
   const judgeArrivals = blame.judgeArrivals();
   await check.until(() => {
-    judgeArrivals();
+    judgeArrivals(check.verdict().tasks);
     return false;
   }, timeLeftMs());
   await blame.compareFindings();
@@ -57,18 +53,20 @@ export async function beforeStop(call: HookCall): Promise<HookAnswer> {
   const [judgement, changes] = [blame.judge(), work.changes()];
   const { failures } = judgement;
   const { records } = engine.state;
-  const files = [...changes.own.keys()].sort();
+  const own = [...changes.own.keys()].sort();
+  const files = work.lasting(own);
   const { selection, changedOutside = [] } = check.plan ?? {};
-  const inputs = [...files, ...changedOutside];
+  const inputs = [...own, ...changedOutside];
   const state = work.digest({ ...selection, files: inputs });
   const objection = objectionTo(call, work, changes);
   const isDoubtful = ({ task }: TaskFailure): boolean =>
     judgement.doubts.has(taskKey(task)) && !changes.own.has(task.file ?? '');
 
-  return session.update((agent, notes): HookAnswer => {
-    learn(notes, check, judgement, records);
+  return session.update((agent): HookAnswer => {
+    learn(session, check, judgement, records);
+    const excused = session.table('excused');
     const isExcused = (failure: TaskFailure): boolean =>
-      isDoubtful(failure) && agent.excused.includes(identityOf(failure));
+      isDoubtful(failure) && excused.has(identityOf(failure));
     const isIdle =
       state === NO_WORK ||
       state === agent.stop?.endedAt ||
@@ -80,12 +78,11 @@ export async function beforeStop(call: HookCall): Promise<HookAnswer> {
     });
     const blocks = event.repeatedStop ? (agent.stop?.blocks ?? 0) : 0;
     const stop = { ...agent.stop, prompt: event.prompt, blocks };
-    const notices = tidied.flatMap((one) => one.notices);
     Object.assign(agent, { message: undefined, sent: [], isDone: false });
 
     if (failures.length > 0 && release === undefined) {
       agent.stop = { ...stop, blocks: blocks + 1, blockedAt: state };
-      agent.told = knownFrom(judgement.tasks, records, agent.told);
+      replaceFailures(session.table('told'), judgement.tasks, records);
       const when = afterChangesTo(files) + (event.elsewhere ? ` in ${engine.root}` : '');
       const lead = objection ? `${objection}\n\n` : '';
       const occasion = { when, files, ...caveats(failures, judgement) };
@@ -101,12 +98,12 @@ export async function beforeStop(call: HookCall): Promise<HookAnswer> {
     const unfinished = describeUnfinished(check.verdict(), judgement);
     const hasVerdict = check.plan !== undefined && unfinished === undefined;
     if (stop.blockedAt !== undefined)
-      agent.excused = [...agent.excused, ...failures.filter(isDoubtful).map(identityOf)];
+      for (const failure of failures.filter(isDoubtful)) excused.set(identityOf(failure), true);
     agent.stop = {
       ...stop,
       blockedAt: undefined,
       // With no work the time says nothing, and would cost a write at every Stop.
-      ...(hasVerdict && { endedAt: state, endedMs: files.length > 0 ? Date.now() : stop.endedMs }),
+      ...(hasVerdict && { endedAt: state, endedMs: own.length > 0 ? Date.now() : stop.endedMs }),
     };
     agent.isDone = true;
 
@@ -117,10 +114,10 @@ export async function beforeStop(call: HookCall): Promise<HookAnswer> {
       ? [`${unfinished} after ${event.waitSeconds} s; \`affected run\` waits for the verdict`]
       : [];
     const lines = [
-      failures.length > 0 && isFirstMention(notes, `${state} ${failing}`) ? stillFailing : [],
-      notVerified([...troubles.filter((line) => isFirstMention(notes, line)), ...late]),
-      mentionFlaky(notes, judgement),
-      mentionOthers(notes, judgement),
+      failures.length > 0 && session.isFirstMention(`${state} ${failing}`) ? stillFailing : [],
+      notVerified([...troubles.filter((line) => session.isFirstMention(line)), ...late]),
+      mentionFlaky(session, judgement),
+      mentionOthers(session, judgement),
       notices,
     ];
     return {
@@ -151,8 +148,9 @@ function objectionTo(
   { own, peers, pulled }: Changes,
 ): string | undefined {
   if (event.name !== 'Stop') return undefined;
+  const others = new Set([...peers.keys(), ...pulled]);
   const isByOthers = (file: string): boolean =>
-    peers.has(file) || pulled.includes(file) || (!own.has(file) && work.predatesTurn(file));
+    others.has(file) || (!own.has(file) && work.predatesTurn(file));
   return objector.objection(session.id ?? '', event.prompt, isByOthers);
 }
 
@@ -170,9 +168,9 @@ function reasonToLetGo(
   return isSpent ? `it was sent back ${MAX_BLOCKS} times` : undefined;
 }
 
-function mentionFlaky(notes: Notes, { tasks }: Judgement): string[] {
+function mentionFlaky(session: Session, { tasks }: Judgement): string[] {
   const labels = tasks
-    .filter((task) => task.flaky && isFirstMention(notes, `flaky ${taskKey(task)}`))
+    .filter((task) => task.flaky && session.isFirstMention(`flaky ${taskKey(task)}`))
     .map(labelOf);
   if (labels.length === 0) return [];
   return [

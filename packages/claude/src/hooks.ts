@@ -1,10 +1,11 @@
 import type { Caller, Check, Engine, Request } from '@affected/scheduler';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { afterEdit } from './after-edit.ts';
 import { beforeStop } from './before-stop.ts';
-import { Comparisons } from './findings.ts';
 import type { HookAnswer, HookEvent } from './protocol.ts';
 import { sessionStart } from './session-start.ts';
-import { Session } from './session.ts';
+import { Claims } from './session/claims.ts';
+import { Sessions, type Session } from './session/session.ts';
 
 const HANDLERS = {
   SessionStart: sessionStart,
@@ -25,13 +26,20 @@ export interface Objector {
   ): string | undefined;
 }
 
-export interface HookCall {
+/** What all events in one root share. */
+interface Shared {
   engine: Engine;
   isResident: boolean;
-  comparisons: Comparisons;
+  sessions: Sessions;
+  claims: Claims;
+  /** For the comparisons of findings. */
+  oneAtATime: LimitFunction;
   /** The runs that find out what a pull broke. */
   afterPull: Set<Check>;
   objector: Objector;
+}
+
+export interface HookCall extends Shared {
   session: Session;
   caller: Caller;
   event: HookEvent;
@@ -45,10 +53,7 @@ export interface HookCall {
 
 /** Answers Claude Code's events for one root. */
 export class Hooks {
-  readonly #shared: Pick<
-    HookCall,
-    'engine' | 'isResident' | 'comparisons' | 'afterPull' | 'objector'
-  >;
+  readonly #shared: Shared;
   /** The checks whose hooks have answered, with the agent that each belongs to. */
   readonly #background = new Map<Check, string>();
 
@@ -57,14 +62,16 @@ export class Hooks {
       engine,
       isResident,
       objector,
-      comparisons: new Comparisons(),
+      sessions: new Sessions(engine),
+      claims: new Claims(engine),
+      oneAtATime: pLimit(1),
       afterPull: new Set(),
     };
   }
 
   async answer(event: HookEvent, caller: Caller, hangUp: AbortSignal): Promise<HookAnswer> {
-    const { engine, isResident } = this.#shared;
-    const session = new Session(engine, event.session, event.agent);
+    const { engine, isResident, sessions } = this.#shared;
+    const session = sessions.open(event.session, event.agent);
     // A payload typed by hand has no session in which anything could have been told.
     if (event.session === undefined && !event.repeatedStop) session.forgetAllButStart();
 

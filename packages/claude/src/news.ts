@@ -1,4 +1,5 @@
-import { BUILD, digest, taskKey, type Verdict } from '@affected/core';
+import type { Records } from '@affected/cache';
+import { BUILD, taskKey, type Verdict } from '@affected/core';
 import {
   clip,
   count,
@@ -12,32 +13,34 @@ import {
   type TaskFailure,
 } from '@affected/report';
 import type { Check } from '@affected/scheduler';
-import type { Records } from '@affected/cache';
-import type { Judgement } from './blame.ts';
-import { forgetCured, knownFrom, unknownAmong } from './known-failures.ts';
-import type { AgentNotes, Notes } from './notes.ts';
+import type { Judgement } from './blame/blame.ts';
+import { addFailures, forgetCured, unknownAmong } from './blame/known-failures.ts';
+import type { Session } from './session/session.ts';
 
 const TROUBLE_LIMIT = 1000;
 
 export function untold(
   { tasks }: Judgement,
-  { told }: AgentNotes,
+  session: Session,
   records: Records,
 ): TaskFailure[] {
-  return tasks.flatMap((task) => unknownAmong(failuresIn([task]), told, records));
+  return tasks
+    .filter(({ status }) => status === 'failed')
+    .flatMap((task) => unknownAmong(failuresIn([task]), session.table('told'), records));
 }
 
 /** Updates what is known of the failures that are not the session's. */
-export function learn(notes: Notes, check: Check, judgement: Judgement, records: Records): void {
-  for (const known of [notes.old, notes.foreign]) forgetCured(known, check.verdict().tasks);
+export function learn(session: Session, check: Check, judgement: Judgement, records: Records): void {
+  const [old, foreign] = [session.table('old'), session.table('foreign')];
+  for (const known of [old, foreign]) forgetCured(known, check.verdict().tasks);
   // Until its run is recorded, a failure may have used files that no footprint shows yet.
-  if (check.finished) Object.assign(notes.foreign, knownFrom(judgement.inherited, records));
+  if (check.finished) addFailures(foreign, judgement.inherited, records);
 }
 
 /** Lines on the failures that are not the agent's and have not been mentioned yet. */
-export function mentionOthers(notes: Notes, { old, foreign }: Judgement): string[] {
+export function mentionOthers(session: Session, { old, foreign }: Judgement): string[] {
   const mention = (failures: readonly TaskFailure[], what: string): string[] => {
-    const fresh = failures.filter((failure) => isFirstMention(notes, identityOf(failure)));
+    const fresh = failures.filter((failure) => session.isFirstMention(identityOf(failure)));
     if (fresh.length === 0) return [];
     const line = `${countFailures(fresh)} ${what} (${listSome(labelsOf(fresh), 3)})`;
     return [clip(`affected: ${line}. See \`affected log\`.`, TROUBLE_LIMIT)];
@@ -69,13 +72,12 @@ export function troublesIn(check: Check, { failures }: Judgement): string[] {
   const stalled = new Set(
     failures.flatMap(({ task }) => (task.kind === BUILD ? [taskKey(task)] : [])),
   );
-  for (const key of stalled) {
-    for (const step of check.plan?.steps ?? [])
-      if (step.waitsFor?.includes(key)) stalled.add(step.key);
-  }
+  for (const { key, waitsFor } of check.plan?.steps ?? [])
+    if (waitsFor?.some((build) => stalled.has(build))) stalled.add(key);
+  const unverified = tasks.filter((task) => task.status === 'unverified');
   return [
     ...(status === 'unverified' ? notes : []),
-    ...describeUnverified(tasks.filter((task) => !stalled.has(taskKey(task)))),
+    ...describeUnverified(unverified.filter((task) => !stalled.has(taskKey(task)))),
   ];
 }
 
@@ -84,12 +86,6 @@ export function describeUnfinished({ status }: Verdict, { tasks }: Judgement): s
   if (pending.length > 0)
     return `${count(pending.length, 'task')} unfinished (${listSome(pending, 3)})`;
   return status === 'pending' ? 'the check is unfinished' : undefined;
-}
-
-/** Whether this is the first time that the audience hears of the subject. */
-export function isFirstMention(notes: Notes, subject: string): boolean {
-  const id = digest(subject);
-  return !notes.mentioned.includes(id) && notes.mentioned.push(id) > 0;
 }
 
 export function notVerified(lines: readonly string[]): string[] {

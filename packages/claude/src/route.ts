@@ -16,12 +16,12 @@ export function route(payload: Payload, waitSeconds: number | undefined): Map<st
   const events = new Map<string, HookEvent>();
   // From this process's start, since the clock that stamps files lags a little.
   if (TURN_STARTS.includes(payload.name))
-    new Journal(session).add({ agent, turnStartMs: Date.now() - process.uptime() * 1000 });
+    new Journal(session).add(['turn', agent ?? '', Date.now() - process.uptime() * 1000]);
   const name = EVENTS.find((known) => known === payload.name);
   if (!name) return events;
 
   const journal = new Journal(session);
-  if (name === 'PostToolBatch') journal.add({ sendsBatches: true });
+  if (name === 'PostToolBatch') journal.add(['batches']);
   const isAfterTools = name === 'PostToolUse' || name === 'PostToolBatch';
   if (isAfterTools && calls.length > 0 && calls.every(({ effect }) => effect === 'read'))
     return events;
@@ -40,7 +40,7 @@ export function route(payload: Payload, waitSeconds: number | undefined): Map<st
       turnStartMs: journal.turnStartOf(agent),
       hasBackgroundTasks: payload.hasBackgroundTasks,
       waitSeconds: waitSeconds ?? WAIT_SECONDS[name],
-      otherRoots: journal.rootsOf(undefined).filter((other) => other !== root),
+      otherRoots: journal.rootsOf().filter((other) => other !== root),
       elsewhere: root !== home,
     };
     events.set(root, event);
@@ -58,7 +58,7 @@ export function route(payload: Payload, waitSeconds: number | undefined): Map<st
     if (effect === 'unknown' && home && !isLeftToBatch) eventIn(home).usedShell = true;
   }
   if (home && (name === 'SessionStart' || name === 'Stop')) eventIn(home);
-  for (const root of events.keys()) journal.add({ agent, root });
+  for (const root of events.keys()) journal.add(['root', agent ?? '', root]);
   if (name === 'Stop' || (name === 'SubagentStop' && agent))
     journal.rootsOf(agent).filter(existsSync).forEach(eventIn);
   return events;

@@ -1,23 +1,23 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskResult } from '@affected/core';
+import { addFailures } from './blame/known-failures.ts';
 import type { HookCall } from './hooks.ts';
-import { knownFrom } from './known-failures.ts';
+import { inTime } from './in-time.ts';
 import type { HookAnswer } from './protocol.ts';
 
 /** SessionStart: notes the tree and what is known to fail in it, once for each session. */
 export async function sessionStart(call: HookCall): Promise<HookAnswer> {
   const { engine, session, caller, event, objector } = call;
   if (event.session === undefined) session.forget();
-  if (!session.notes.start) {
+  if (!session.baseline.start) {
     await engine.state.sweep(caller.env);
     objector.noteStart(session.id ?? '');
-    await session.noteStart(caller.env);
+    await session.baseline.noteStart(caller.env);
     const { records } = engine.state;
     if (records.hasFailures()) {
-      const old = knownFrom(await standingFailures(call), records);
-      session.update((_, notes) => (notes.old = old));
+      const standing = await standingFailures(call);
+      session.update(() => addFailures(session.table('old'), standing, records));
     }
   }
   // Also after compacting, which may have dropped it.
@@ -34,16 +34,11 @@ function greeting(root: string): string {
 
 /** Runs no test. An answer that comes late could be about Claude's edits, so it does not count. */
 async function standingFailures({ engine, caller, timeLeftMs }: HookCall): Promise<TaskResult[]> {
-  const planned = engine
-    .plan({
-      ...caller,
-      selection: () => Promise.resolve({ files: [], failing: true, reuse: 'all' }),
-    })
-    // If it goes wrong, the first check says why.
-    .then(
-      ({ tasks }) => tasks,
-      () => [],
-    );
-  const late = once(AbortSignal.timeout(timeLeftMs()), 'abort').then(() => []);
-  return Promise.race([planned, late]);
+  const planned = engine.plan({
+    ...caller,
+    selection: () => Promise.resolve({ files: [], failing: true, reuse: 'all' }),
+  });
+  // If it goes wrong, the first check says why.
+  const verdict = await inTime(planned, timeLeftMs()).catch(() => undefined);
+  return verdict?.tasks ?? [];
 }

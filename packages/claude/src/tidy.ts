@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import { messageOf, UserError } from '@affected/core';
+import type { Project } from '@affected/scheduler';
 import type { HookCall } from './hooks.ts';
-import { isFirstMention } from './news.ts';
+import { inTime } from './in-time.ts';
 
 export interface Tidied {
   rewritten: string[];
@@ -9,46 +9,57 @@ export interface Tidied {
   notices: string[];
 }
 
-/** Formats the files that the agent has edited since the last time. */
-export function formatEdited(call: HookCall, timeMs: number): Promise<Tidied> {
-  const files = call.session.update((agent) => agent.unformatted.splice(0));
-  return rewriteInTime(call, files, 'format', timeMs);
-}
+/**
+ * Formats the files that the agent has edited since the last time. At Stop the linters mend them
+ * first, if the project asks for that. Each of the two may take `timeMs`.
+ */
+export async function tidyEdited(call: HookCall, timeMs: number): Promise<Tidied> {
+  const { engine, session, caller, event } = call;
+  const isStop = event.name === 'Stop' || event.name === 'SubagentStop';
+  const [unfixed, unformatted] = session.update(() => [
+    isStop ? session.table('unfixed').drain() : [],
+    session.table('unformatted').drain(),
+  ]);
+  const tidied: Tidied = { rewritten: [], notices: [] };
+  if (unfixed.length + unformatted.length === 0) return tidied;
 
-/** Lets the linters mend the files that the agent has edited, if the project asks for that. */
-export async function fixEdited(call: HookCall, timeMs: number): Promise<Tidied> {
-  const { engine, session, caller } = call;
-  const files = session.update((agent) => agent.unfixed.splice(0));
+  const deadline = performance.now() + timeMs;
   // A broken config file is the check's to report.
-  const project = files.length > 0 && (await engine.project(caller).catch(() => undefined));
-  const wanted = project && project.config.lintFixes ? files : [];
-  const fixed = await rewriteInTime(call, wanted, 'fixFindings', timeMs);
-  session.update((agent) => agent.unformatted.push(...fixed.rewritten));
-  return fixed;
+  const project = await inTime(engine.project(caller), timeMs).catch(() => undefined);
+  if (!project) return tidied;
+  const fixes = project.config.lintFixes && unfixed.length > 0;
+  if (fixes) await rewrite(call, project, unfixed, 'fixFindings', deadline, tidied);
+  const files = new Set([...unformatted, ...tidied.rewritten]);
+  await rewrite(call, project, files, 'format', deadline + (fixes ? timeMs : 0), tidied);
+  return tidied;
 }
 
 /** A file is never rewritten after the hook has answered. */
-async function rewriteInTime(
-  { engine, session, caller, hangUp }: HookCall,
-  files: readonly string[],
+async function rewrite(
+  { engine, session, hangUp }: HookCall,
+  project: Project,
+  files: Iterable<string>,
   how: 'format' | 'fixFindings',
-  timeMs: number,
-): Promise<Tidied> {
-  const tidied: Tidied = { rewritten: [], notices: [] };
-  const deadline = AbortSignal.timeout(timeMs);
-  const [signal, late] = [AbortSignal.any([deadline, hangUp]), once(deadline, 'abort')];
-  for (const file of new Set(files)) {
-    if (signal.aborted) break;
+  deadline: number,
+  { rewritten, notices }: Tidied,
+): Promise<void> {
+  const late = new AbortController();
+  const giveUp = (): void => late.abort();
+  hangUp.addEventListener('abort', giveUp);
+  for (const file of files) {
+    if (hangUp.aborted || late.signal.aborted) break;
     try {
-      const changed = await Promise.race([engine[how](file, caller, signal), late]);
-      if (changed === true) tidied.rewritten.push(file);
+      const timeLeftMs = Math.max(deadline - performance.now(), 0);
+      const changed = await inTime(engine[how](file, project, late.signal), timeLeftMs);
+      if (changed === undefined) giveUp();
+      else if (changed) rewritten.push(file);
     } catch (error) {
       const problem = `was not ${how === 'format' ? 'formatted' : 'fixed'}: ${messageOf(error)}`;
       const isNews =
         !(error instanceof UserError) &&
-        session.update((_, notes) => isFirstMention(notes, problem.replace(file, '')));
-      if (isNews) tidied.notices.push(`affected: ${file} ${problem}`);
+        session.update(() => session.isFirstMention(problem.replace(file, '')));
+      if (isNews) notices.push(`affected: ${file} ${problem}`);
     }
   }
-  return tidied;
+  hangUp.removeEventListener('abort', giveUp);
 }

@@ -1,9 +1,12 @@
 import { extname } from 'node:path';
+import { groupBy, nameOf } from '@affected/core';
 
 export type Texts = ReadonlyMap<string, string | undefined>;
 
 /** As in git, half of the lines make it the same file. */
 const SAME_FILE = 0.5;
+/** With more pairs of a gone and a new file, only those that kept their name are compared. */
+const PAIRS_COMPARED = 10_000;
 
 /** The former name of each new file that has most of the lines of one that is gone. */
 export function formerNames(
@@ -16,10 +19,13 @@ export function formerNames(
     if (text !== undefined && now === undefined) gone.set(file, linesOf(text));
     if (text === undefined && now !== undefined) added.set(file, linesOf(now));
   }
-  const pairs = [...gone].flatMap(([former, before]) =>
-    [...added].flatMap(([file, now]) => {
-      const kept =
-        extname(former) === extname(file) ? [...now].filter((line) => before.has(line)) : [];
+  const kindOf = gone.size * added.size > PAIRS_COMPARED ? nameOf : extname;
+  const goneByKind = new Map(
+    groupBy([...gone], ([file]) => kindOf(file)).map((group) => [kindOf(group[0][0]), group]),
+  );
+  const pairs = [...added].flatMap(([file, now]) =>
+    (goneByKind.get(kindOf(file)) ?? []).flatMap(([former, before]) => {
+      const kept = [...now].filter((line) => before.has(line));
       const share = kept.length / Math.max(now.size, before.size);
       return share >= SAME_FILE ? [{ file, former, share }] : [];
     }),

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
-import { taskKey, type TaskResult } from '@affected/core';
+import type { TaskResult } from '@affected/core';
 import type { TaskFailure } from '@affected/report';
-import type { Check } from '@affected/scheduler';
-import type { HookCall } from './hooks.ts';
+import type { Check, Plan } from '@affected/scheduler';
+import type { HookCall } from '../hooks.ts';
+import { inTime } from '../in-time.ts';
+import type { Work } from '../session/work.ts';
 import { Trial } from './trial.ts';
-import type { Work } from './work.ts';
 
 /** A verdict's failures, by who must act on them. */
 export interface Judgement {
@@ -35,25 +35,34 @@ export class Blame {
     this.#work = work;
   }
 
+  judge(): Judgement {
+    return this.#judge(this.#check.verdict().tasks, (plan) => this.#trialOf(plan));
+  }
+
+  /** Returns a function that judges the failures that have come in since its last call. */
+  judgeArrivals(): (tasks: readonly TaskResult[]) => Judgement {
+    const judged = new Set<TaskResult>();
+    let trial: Trial | undefined;
+    return (tasks) =>
+      this.#judge(
+        tasks.filter((task) => task.status === 'failed' && !judged.has(task) && judged.add(task)),
+        (plan) => (trial = trial?.plan === plan ? trial : this.#trialOf(plan)),
+      );
+  }
+
   /** Waits for the comparisons that are due. Says whether there were any, and they ended in time. */
   async compareFindings(): Promise<boolean> {
     const { comparing } = this.judge();
     const timeLeftMs = this.#call.timeLeftMs();
     if (comparing.length === 0 || timeLeftMs === 0) return false;
-    const late = once(AbortSignal.timeout(timeLeftMs), 'abort').then(() => false);
-    return Promise.race([Promise.all(comparing).then(() => true), late]);
+    return (await inTime(Promise.all(comparing), timeLeftMs)) !== undefined;
   }
 
-  /** Returns a function that judges the results that have come in since its last call. */
-  judgeArrivals(): () => Judgement {
-    const judged = new Set<TaskResult>();
-    return () =>
-      this.judge(
-        this.#check.verdict().tasks.filter((task) => !judged.has(task) && judged.add(task)),
-      );
+  #trialOf(plan: Plan): Trial {
+    return new Trial(this.#call, plan, this.#work.changes());
   }
 
-  judge(tasks = this.#check.verdict().tasks): Judgement {
+  #judge(tasks: TaskResult[], trialOf: (plan: Plan) => Trial): Judgement {
     const { plan } = this.#check;
     const judgement: Judgement = {
       tasks,
@@ -66,12 +75,10 @@ export class Blame {
     };
     if (!plan || !tasks.some(({ status }) => status === 'failed')) return judgement;
 
-    const trial = new Trial(this.#call, plan, this.#work.changes(), judgement);
-    const steps = new Map(plan.steps.map((step) => [step.key, step]));
+    const trial = trialOf(plan);
     judgement.tasks = tasks.map((result): TaskResult => {
-      const step = steps.get(taskKey(result));
-      if (!step || result.status !== 'failed') return result;
-      const failures = result.flaky ? [] : trial.ownFailures(step, result);
+      if (result.status !== 'failed') return result;
+      const failures = result.flaky ? [] : trial.ownFailures(result, judgement);
       judgement.failures.push(...(failures ?? []));
       return failures ? { ...result, failures } : { ...result, status: 'pending', failures: [] };
     });
