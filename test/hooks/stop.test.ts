@@ -76,11 +76,13 @@ test('H1: a repeated Stop whose count is lost lets go', async () => {
   expect(told(await repo.stop(AGAIN))).toEqual(released('count of earlier blocks is lost'));
 });
 
-test('H1: a count that cannot be stored lets go', async () => {
+test('H1: a count that cannot be stored is kept by the daemon, and without one Stop lets go', async () => {
   const { repo } = await scripted();
   repo.write({ 'a/value.txt': 'bad', '.git/affected': 'a file, where the folder should be' });
   expect(await repo.stop()).toMatchObject(blocked('bad'));
-  expect(told(await repo.stop(AGAIN))).toEqual(released('count of earlier blocks is lost'));
+  expect(told(await repo.stop(AGAIN))).toEqual(released('since it was last sent back'));
+  const alone = await repo.stop(AGAIN, ['--no-daemon']);
+  expect(told(alone)).toEqual(released('count of earlier blocks is lost'));
 });
 
 test('H2: a repeated Stop checks the fix, and lets go only if nothing changed', async () => {

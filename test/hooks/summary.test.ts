@@ -1,4 +1,4 @@
-import { newFindings } from '@affected/claude/findings';
+import { newFindings } from '@affected/claude/blame/findings';
 import { outputOf } from '@affected/claude/protocol';
 import type { Failure, TaskResult } from '@affected/core';
 import { afterChangesTo, failuresIn, identityOf, summarize } from '@affected/report';
@@ -112,7 +112,7 @@ test('findings are new by their number, wherever the old ones have moved', () =>
     file,
     line,
   });
-  const before = { findings: [at(1)], texts: new Map([['a.ts', 'var old;']]) };
+  const before = [{ ...at(1), quote: 'var old;' }];
   const linesOf = (text: string, ...now: Failure[]): unknown[] =>
     newFindings(failuresIn([failed('lint', ...now)]), before, () => text).map(({ line }) => line);
   expect(linesOf('\n\nvar renamed;', at(3))).toEqual([]);

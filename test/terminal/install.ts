@@ -40,7 +40,7 @@ function unpackChromium(prefix: string): void {
   writeFileSync(
     join(prefix, 'fonts.conf'),
     `<fontconfig><dir>/usr/share/fonts</dir><dir prefix="relative">usr/share/fonts</dir>
-<cachedir prefix="relative">font-cache</cachedir></fontconfig>\n`,
+<cachedir>${join(prefix, 'font-cache')}</cachedir></fontconfig>\n`,
   );
   writeFileSync(
     join(prefix, 'chromium'),

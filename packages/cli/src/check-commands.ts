@@ -19,7 +19,7 @@ export function addCheckCommands(program: Command, invocation: Invocation, finis
   planning(program.command('run', { isDefault: true }))
     .description('check what the files affect (the default command)')
     .option('--fix', FIX)
-    .option('--junit <file>', 'also write the results as JUnit XML')
+    .option('--junit <file>', 'also write the results as JUnit XML; - is stdout')
     .action((files: string[], options: CheckOptions) =>
       finish(run(pathsOf(files), options, invocation)),
     );

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { doctor } from './commands/doctor.ts';
+import { init, type InitOptions } from './commands/init.ts';
 import { pause } from './commands/pause.ts';
 import { status } from './commands/status.ts';
-import { setUp, type SetUpOptions } from './commands/set-up.ts';
 import { runHook, type HookOptions } from './hook-client.ts';
 import type { Finish, Invocation } from './invocation.ts';
 import { seconds } from './values.ts';
@@ -16,7 +16,7 @@ export function addClaudeCommands(program: Command, invocation: Invocation, fini
     .option('--batch', 'check once for each message, not after each edit')
     .option('--remove', 'undo it')
     .option('--json', 'print one JSON object')
-    .action((options: SetUpOptions) => finish(setUp(options, invocation)));
+    .action((options: InitOptions) => finish(init(options, invocation)));
   program
     .command('status')
     .description('show what fails or has yet to run, running no test')

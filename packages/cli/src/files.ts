@@ -6,6 +6,11 @@ import type { Invocation } from './invocation.ts';
 /** How an earlier file of the same option is known. */
 const SIGNATURES = { '--junit': '<testsuite', '--html': 'name="generator" content="affected"' };
 
+/** Whether a file's name stands for the command's standard output, which is not the daemon's. */
+export function isStdout(typed: string | undefined): boolean {
+  return typed === '-' || typed === '/dev/stdout';
+}
+
 /**
  * Makes room for a file that an option asks for, and returns what writes it. The last one goes at
  * once, or it would count as a change, and outlive a command that fails.
@@ -13,17 +18,18 @@ const SIGNATURES = { '--junit': '<testsuite', '--html': 'name="generator" conten
 export function outputFile(
   option: keyof typeof SIGNATURES,
   typed: string,
-  { cwd }: Invocation,
+  { cwd, print }: Invocation,
 ): (text: string) => void {
+  if (isStdout(typed)) return print;
   const path = resolve(cwd, typed);
-  const attempt = (action: () => void): void => {
+  const orRefuse = (action: () => void): void => {
     try {
       action();
     } catch (error) {
       throw new UserError(`${option}: cannot write ${typed}: ${messageOf(error)}`);
     }
   };
-  attempt(() => {
+  orRefuse(() => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (stats?.isDirectory()) throw new Error('it is a folder');
     // In `--junit src/cart.ts`, the file was meant as a change.
@@ -33,5 +39,5 @@ export function outputFile(
     if (lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);
     mkdirSync(dirname(path), { recursive: true });
   });
-  return (text) => attempt(() => writeFileSync(path, text));
+  return (text) => orRefuse(() => writeFileSync(path, text));
 }

@@ -15,6 +15,7 @@ export function showProgress(check: Check, { screen, print }: Invocation): () =>
   if (screen.isAgent && !screen.isLive) return () => {};
   const palette = paletteOf(screen.colour);
   const startedAt = performance.now();
+  const seen = new WeakSet<TaskResult>();
   const lastSeen = new Map<string, TaskResult['status']>();
   let hasLines = false;
   let isOver = false;
@@ -24,6 +25,8 @@ export function showProgress(check: Check, { screen, print }: Invocation): () =>
       .verdict()
       .tasks.filter(({ cached, status }) => !cached && status !== 'excluded');
     const ended = tasks.filter((task) => {
+      if (seen.has(task)) return false;
+      seen.add(task);
       const before = lastSeen.get(taskKey(task));
       lastSeen.set(taskKey(task), task.status);
       return before !== undefined && task.status !== before && task.status !== 'pending';

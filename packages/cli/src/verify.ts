@@ -11,7 +11,8 @@ import { showProgress } from './progress.ts';
 
 export interface VerifyOptions {
   fix?: boolean | undefined;
-  json?: boolean | undefined;
+  /** Shows no progress. */
+  quiet?: boolean | undefined;
 }
 
 /** One whole run, as `run` and `watch` make it. The plan is the one that the report rests on. */
@@ -32,7 +33,7 @@ export async function verify(
   const cancel = (): void => check.cancel();
   hangUp.addEventListener('abort', cancel);
   if (hangUp.aborted) cancel();
-  const endProgress = options.json ? undefined : showProgress(check, invocation);
+  const endProgress = options.quiet ? undefined : showProgress(check, invocation);
   try {
     await check.done;
     if (check.error !== undefined) throw new UserError(messageOf(check.error));

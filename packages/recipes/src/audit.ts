@@ -1,10 +1,10 @@
 // Part of the thin client: it loads no library.
 import { appendFileSync, chmodSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Payload, ToolCall } from '@affected/claude/payload';
 import { nameOf } from '@affected/core/paths';
 import { clip } from '@affected/report/text';
 import { withoutPrefix } from './commands.ts';
-import type { Call, Event } from './event.ts';
 import { commandsIn } from './shell.ts';
 
 /** At this size the log takes the place of the one before it. */
@@ -17,7 +17,7 @@ const URL_PARTS = /(:\/\/)(?:.*@)?([^/]*).*/;
 /** Their arguments are text, whatever they look like. */
 const WRITES_TEXT = /^(echo|printf|sed|awk|perl)$/;
 
-export function audit(file: string, event: Event, call: Call, refused: boolean): void {
+export function audit(file: string, event: Payload, call: ToolCall, refused: boolean): void {
   const line = JSON.stringify({
     time: new Date().toISOString(),
     session: event.session,

@@ -1,13 +1,14 @@
 // Part of the thin client: it loads no library.
-import { isOutside, lineageOf, relativeTo } from '@affected/core/paths';
+import type { ToolCall } from '@affected/claude/payload';
+import { cached } from '@affected/core/memoize';
+import { isOutside, parentOf, relativeTo } from '@affected/core/paths';
 import { realPathOf } from '@affected/workspace/root';
 import { findRun } from './commands.ts';
 import type { Recipes } from './compile.ts';
-import type { Call } from './event.ts';
 
 /** Why the call may not run, if it may not. */
 export function refusalOf(
-  call: Call,
+  call: ToolCall,
   root: string,
   { protect, refuse }: Recipes,
 ): string | undefined {
@@ -30,8 +31,11 @@ export function protector(protect: Recipes['protect']): (file: string) => string
   const rules = protect.flatMap(({ patterns, reason }) =>
     patterns.map((source) => ({ pattern: new RegExp(source), reason })),
   );
-  return (file) => {
-    const paths = lineageOf(file);
-    return rules.find(({ pattern }) => paths.some((path) => pattern.test(path)))?.reason;
+  const folders = new Map<string, string | undefined>();
+  const reasonFor = (path: string): string | undefined => {
+    const own = rules.find(({ pattern }) => pattern.test(path))?.reason;
+    const folder = parentOf(path);
+    return own ?? (folder === path ? undefined : cached(folders, folder, () => reasonFor(folder)));
   };
+  return reasonFor;
 }

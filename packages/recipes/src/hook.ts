@@ -1,7 +1,8 @@
 // A script of its own, which the thin client loads where a config has recipes. It loads no library.
+import type { Payload } from '@affected/claude/payload';
+import type { Report } from '@affected/claude/protocol';
 import { messageOf } from '@affected/core/errors';
 import { audit } from './audit.ts';
-import type { Event, Report } from './event.ts';
 import { refusalOf } from './guards.ts';
 import { load } from './load.ts';
 import { notify } from './notify.ts';
@@ -13,7 +14,7 @@ import { postReport } from './webhook.ts';
  * `reports` are given when Claude has finished.
  */
 export function applyRecipes(
-  event: Event,
+  event: Payload,
   configs: ReadonlyMap<string, string>,
   reports: readonly Report[],
 ): { refusal: string | undefined; notice: string } {

@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '@affected/core';
-import { messageOf } from '@affected/core/errors';
+import { attempt, messageOf } from '@affected/core/errors';
 import { runtimeDir, shortName } from '@affected/daemon/address';
 import { BUILD } from '@affected/daemon/protocol';
 import type * as Compiler from './compile.ts';
@@ -33,19 +33,11 @@ export function load(root: string, text: string): Loaded & { isNew: boolean } {
   } catch (error) {
     loaded = { recipes: kept?.recipes, problem: messageOf(error) };
   }
+  // Without the kept copy, a hook is only slower.
   attempt(() => {
     if (!path) return;
     writeFileSync(`${path}.${process.pid}`, JSON.stringify({ ...loaded, key }));
     renameSync(`${path}.${process.pid}`, path);
   });
   return { ...loaded, isNew: true };
-}
-
-/** Without the kept copy, a hook is only slower. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

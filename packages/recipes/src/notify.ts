@@ -1,9 +1,9 @@
 // Part of the thin client: it loads no library.
 import { existsSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
+import type { Payload } from '@affected/claude/payload';
 import { findRun } from './commands.ts';
 import { startDetached } from './detached.ts';
-import type { Event } from './event.ts';
 import type { Settings } from './settings.ts';
 
 type Notify = NonNullable<Settings['notify']>;
@@ -31,7 +31,7 @@ export const NOTIFIERS: Record<Notify['with'], Record<string, (message: Message)
   },
 };
 
-export function notify(event: Event, root: string, settings: Notify): void {
+export function notify(event: Payload, root: string, settings: Notify): void {
   const text = textFor(event, settings);
   const program = text && findNotifier(settings.with, process.env);
   if (!program) return;
@@ -47,7 +47,7 @@ export function findNotifier(kind: Notify['with'], env: NodeJS.ProcessEnv): stri
     .find(existsSync);
 }
 
-function textFor(event: Event, { attention, commands }: Notify): string | undefined {
+function textFor(event: Payload, { attention, commands }: Notify): string | undefined {
   if (event.name === 'Notification') {
     const needsUser = attention && event.notificationType !== 'auth_success';
     return needsUser ? (event.message ?? 'Claude needs your attention') : undefined;

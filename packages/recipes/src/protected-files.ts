@@ -1,6 +1,8 @@
-import { childOf, digestOf, folderOf, groupBy, lineageOf, type Schema } from '@affected/core';
+import type { Objector } from '@affected/claude';
+import { attempt, childOf, digestOf, folderOf, foldersOf, groupBy } from '@affected/core';
 import { clip, listSome } from '@affected/report';
-import { CONFIG_FILE, type Disk, type Tree } from '@affected/workspace';
+import type { Engine } from '@affected/scheduler';
+import { CONFIG_FILE } from '@affected/workspace';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import { protectionIn } from './compile.ts';
@@ -18,27 +20,20 @@ const notesSchema = z.object({
   objectedIn: z.string().optional(),
 });
 
-interface Place {
-  disk: Disk;
-  tree: Tree;
-  store: {
-    read<T>(shelf: string, key: string, schema: Schema<T>): T | undefined;
-    write(shelf: string, key: string, value: unknown): void;
-  };
-}
-
 /** Notices by checksum the changes to protected files that no guard saw, such as a shell command's. */
-export class ProtectedFiles {
-  readonly #place: Place;
+export class ProtectedFiles implements Objector {
+  readonly #state: Engine['state'];
+  /** The session and the state of the disk in which every change was last accounted for. */
+  #settled = '';
 
-  constructor(place: Place) {
-    this.#place = place;
+  constructor(state: Engine['state']) {
+    this.#state = state;
   }
 
   noteStart(session: string, changed: readonly string[] = []): void {
     const settings = this.#settings();
     if (!settings) return;
-    const { disk, store } = this.#place;
+    const { disk, store } = this.#state;
     const accepted = new Map(this.#files(settings).map((file) => [file, [disk.contentOf(file)]]));
     for (const file of changed.filter(protector(protectionIn(settings)))) accepted.set(file, []);
     store.write('protected', this.#keyOf(session), {
@@ -53,9 +48,11 @@ export class ProtectedFiles {
     prompt = '',
     isByOthers: (file: string) => boolean,
   ): string | undefined {
-    const settings = this.#settings();
+    const { disk, store } = this.#state;
+    const now = `${session} ${disk.generation}`;
+    const settings = now === this.#settled ? undefined : this.#settings();
+    this.#settled = now;
     if (!settings) return undefined;
-    const { disk, store } = this.#place;
     const notes = store.read('protected', this.#keyOf(session), notesSchema);
     if (notes?.rules !== rulesIn(settings)) return void this.noteStart(session);
 
@@ -84,28 +81,20 @@ export class ProtectedFiles {
 
   /** Nothing if no path is protected. The client reports a mistake in the config. */
   #settings(): Settings | undefined {
-    try {
-      const settings = readRecipes(this.#place.disk.read(CONFIG_FILE));
-      return settings.protect.length > 0 ? settings : undefined;
-    } catch {
-      return undefined;
-    }
+    const settings = attempt(() => readRecipes(this.#state.disk.read(CONFIG_FILE)));
+    return settings?.protect.length ? settings : undefined;
   }
 
   /** Ignored files count too, but an ignored folder is searched only if a pattern leads into it. */
   #files(settings: Settings): string[] {
-    const { disk, tree } = this.#place;
+    const { disk, tree } = this.#state;
     const reasonFor = protector(protectionIn(settings));
     const bases = settings.protect
       .flatMap(({ paths }) => paths)
       .map((path) => picomatch.scan(folderOf(path)).base)
       .filter((base) => base !== '');
     const searched = new Set(bases);
-    const folders = new Set([
-      '.',
-      ...bases,
-      ...[...tree.files].flatMap((file) => lineageOf(file).slice(1)),
-    ]);
+    const folders = new Set(['.', ...bases, ...foldersOf(tree.files)]);
     const files = new Set(bases);
     for (const folder of folders) {
       const listing = disk.listingOf(folder);
@@ -122,7 +111,7 @@ export class ProtectedFiles {
   }
 
   #keyOf(session: string): string {
-    return `${this.#place.disk.root}\0${session}`;
+    return `${this.#state.disk.root}\0${session}`;
   }
 }
 

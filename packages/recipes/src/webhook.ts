@@ -1,8 +1,8 @@
 // Part of the thin client: it loads no library.
 import { basename } from 'node:path';
+import type { Report } from '@affected/claude/protocol';
 import { clip, count, listSome } from '@affected/report/text';
 import { startDetached } from './detached.ts';
-import type { Report } from './event.ts';
 
 const LINE_LIMIT = 600;
 

@@ -30,6 +30,6 @@ export function renderStatus(
     `${spinner} ${bar} ${done}/${tasks.length}`,
     ...(failed > 0 ? [palette.red(`${failed} failed`)] : []),
     time,
-    palette.dim(listSome(pending.map(titleOf), 1)),
+    palette.dim(listSome(pending.slice(0, 1).map(titleOf), 1, pending.length)),
   ].join('  ');
 }

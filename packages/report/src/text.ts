@@ -15,8 +15,8 @@ export function indent(text: string): string {
 }
 
 /** The first few items, and how many more there are. */
-export function listSome(items: readonly string[], shown: number): string {
-  const more = items.length - shown;
+export function listSome(items: readonly string[], shown: number, total = items.length): string {
+  const more = total - shown;
   return items.slice(0, shown).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 

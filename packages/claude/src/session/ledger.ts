@@ -4,11 +4,11 @@ import {
   mkdirSync,
   openSync,
   readSync,
-  rmSync,
   statSync,
+  unlinkSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt, type Schema } from '@affected/core';
+import { attempt, cached, type Schema } from '@affected/core';
 import writeFileAtomic from 'write-file-atomic';
 
 /** Lines that later ones have overruled may take as much room as the rest, and this much more. */
@@ -63,6 +63,8 @@ export class Ledger<Values extends Record<string, unknown>> {
   /** Which file was read, and how far. */
   #read = { file: '', bytes: 0 };
   #compactAtBytes = SLACK_BYTES;
+  /** Whether the disk has refused changes that the tables hold. */
+  #isBehind = false;
 
   constructor(path: string, schemas: { [Kind in keyof Values]: Schema<Values[Kind]> }) {
     this.#path = path;
@@ -71,14 +73,12 @@ export class Ledger<Values extends Record<string, unknown>> {
 
   /** It may be read at any time, and changed within `update`. */
   table<Kind extends keyof Values & string>(kind: Kind, owner = ''): Table<Values[Kind]> {
-    const name = `${kind} ${owner}`;
-    const entry = this.#tables.get(name) ?? {
+    const { table } = cached(this.#tables, `${kind} ${owner}`, () => ({
       kind,
       owner,
       table: new Table((key, value) => this.#unsaved.push([kind, owner, key, value])),
-    };
-    this.#tables.set(name, entry);
-    return entry.table as Table<Values[Kind]>;
+    }));
+    return table as Table<Values[Kind]>;
   }
 
   /** Reads and writes in one step, since hooks can overlap. */
@@ -88,7 +88,7 @@ export class Ledger<Values extends Record<string, unknown>> {
       return change();
     } finally {
       const lines = this.#unsaved.splice(0);
-      if (lines.length > 0) attempt(() => this.#save(lines));
+      if (lines.length > 0) this.#save(lines);
     }
   }
 
@@ -106,7 +106,7 @@ export class Ledger<Values extends Record<string, unknown>> {
   }
 
   forget(): void {
-    attempt(() => rmSync(this.#path));
+    attempt(() => unlinkSync(this.#path));
     this.#startOver('');
   }
 
@@ -121,17 +121,34 @@ export class Ledger<Values extends Record<string, unknown>> {
   }
 
   #save(lines: readonly Line[]): void {
-    if (this.#read.file === '') mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
-    appendFileSync(this.#path, textOf(lines));
-    if (this.#read.bytes < this.#compactAtBytes) return;
-    const text = textOf(
+    try {
+      if (this.#read.file === '') mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+      appendFileSync(this.#path, this.#isBehind ? this.#wholeText() : textOf(lines));
+      this.#isBehind = false;
+      if (this.#read.bytes >= this.#compactAtBytes) this.#compact();
+    } catch {
+      this.#isBehind = true;
+      // Other processes would take what it holds for the latest.
+      attempt(() => {
+        unlinkSync(this.#path);
+        this.#read = { file: '', bytes: 0 };
+      });
+    }
+  }
+
+  #compact(): void {
+    const text = this.#wholeText();
+    this.#compactAtBytes = 2 * Buffer.byteLength(text) + SLACK_BYTES;
+    if (this.#read.bytes >= this.#compactAtBytes)
+      writeFileAtomic.sync(this.#path, text, { fsync: false });
+  }
+
+  #wholeText(): string {
+    return textOf(
       [...this.#tables.values()].flatMap(({ kind, owner, table }) =>
         [...table].map(([key, value]): Line => [kind, owner, key, value]),
       ),
     );
-    this.#compactAtBytes = 2 * Buffer.byteLength(text) + SLACK_BYTES;
-    if (this.#read.bytes >= this.#compactAtBytes)
-      writeFileAtomic.sync(this.#path, text, { fsync: false });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Output } from '@affected/claude';
-import { statusOf, type Verdict } from '@affected/core';
+import { statusOf, UserError, type Verdict } from '@affected/core';
 import {
   paletteOf,
   renderAnnotations,
@@ -8,7 +8,7 @@ import {
   renderPlan,
   renderRun,
 } from '@affected/report';
-import { outputFile } from '../files.ts';
+import { isStdout, outputFile } from '../files.ts';
 import { exitCodeOf, type Invocation } from '../invocation.ts';
 import { verify, type VerifyOptions } from '../verify.ts';
 import { formatTasks } from './formatting.ts';
@@ -22,11 +22,13 @@ export async function run(
   invocation: Invocation,
 ): Promise<Partial<Output>> {
   const startedAt = performance.now();
+  const printsXml = isStdout(options.junit);
+  if (printsXml && options.json) throw new UserError('--junit and --json cannot share stdout');
   const writeJunit =
     options.junit === undefined ? undefined : outputFile('--junit', options.junit, invocation);
   const { report } = await verify(
     await requestFor(paths, options, invocation),
-    options,
+    { ...options, quiet: options.json || printsXml },
     invocation,
   );
   writeJunit?.(renderJunit(report));
@@ -34,14 +36,14 @@ export async function run(
   const exitCode = exitCodeOf(report);
   const annotations =
     invocation.caller.env.GITHUB_ACTIONS === 'true' ? renderAnnotations(report) : '';
-  // GitHub reads both streams, and JSON must have stdout to itself.
+  // GitHub reads both streams, and JSON or XML must have stdout to itself.
   if (options.json) return { exitCode, stdout: renderJson(report), stderr: annotations };
   const text = renderRun(
     report,
     performance.now() - startedAt,
     paletteOf(invocation.screen.colour),
   );
-  return { exitCode, stdout: annotations + text };
+  return { exitCode, [printsXml ? 'stderr' : 'stdout']: annotations + text };
 }
 
 export async function plan(

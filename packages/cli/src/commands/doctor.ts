@@ -5,7 +5,7 @@ import { problemsWith, type Settings } from '@affected/recipes';
 import { count, indent, toJson } from '@affected/report';
 import { CONFIG_FILE } from '@affected/workspace';
 import { EXIT, rootOf, type Invocation } from '../invocation.ts';
-import { findings, recipesIn, usesOf } from './set-up.ts';
+import { findings, recipesIn, usesOf } from './survey.ts';
 
 /** `affected doctor`: what was found, whether the installed hook works, and what is wrong in the settings. */
 export async function doctor(

@@ -1,4 +1,4 @@
-import { messageOf, type TaskResult } from '@affected/core';
+import { messageOf, perObject, type TaskResult } from '@affected/core';
 import { FORMAT } from '@affected/core/explanation';
 import type { Engine, Project, Request } from '@affected/scheduler';
 import pLimit from 'p-limit';
@@ -6,6 +6,9 @@ import pLimit from 'p-limit';
 interface FormatTask extends TaskResult {
   file: string;
 }
+
+/** A project lasts for as long as nothing on disk changes. */
+const formattedIn = perObject<Project, Set<string>>(() => new Set());
 
 /** One for each file that the project has a formatter for. The first shard takes them all. */
 export function formatTasks(
@@ -39,11 +42,15 @@ export function checkFormatting(
   project: Project,
   hangUp: AbortSignal,
 ): Promise<TaskResult[]> {
+  const formatted = formattedIn(project);
   return pLimit(project.context.concurrency).map(tasks, async (task): Promise<TaskResult> => {
     const { file } = task;
     try {
       hangUp.throwIfAborted();
-      if (await engine.isFormatted(file, project)) return { ...task, status: 'passed' };
+      if (formatted.has(file) || (await engine.isFormatted(file, project))) {
+        formatted.add(file);
+        return { ...task, status: 'passed' };
+      }
       const name = engine.formatterFor(file, project) ?? '';
       const message = 'Not formatted. `affected run --fix` rewrites it.';
       return { ...task, status: 'failed', failures: [{ name, message, file }] };
@@ -61,18 +68,14 @@ export async function fix(
   hangUp: AbortSignal,
 ): Promise<string[]> {
   const project = await engine.project(request);
-  const rewritten = new Set<string>();
+  const rewritten: string[] = [];
   for (const file of files) {
     if (hangUp.aborted) break;
-    try {
-      if (project.config.lintFixes && (await engine.fixFindings(file, request, hangUp)))
-        rewritten.add(file);
-    } catch {
-      // The lint task meets the same trouble, and reports it.
-    }
-    // So does the format check.
-    const isFormatted = await engine.isFormatted(file, project).catch(() => true);
-    if (!isFormatted && (await engine.format(file, request, hangUp))) rewritten.add(file);
+    // The lint task and the format check meet the same trouble, and report it.
+    const isFixed =
+      project.config.lintFixes && (await engine.fixFindings(file, project, hangUp).catch(() => false));
+    const isFormatted = await engine.format(file, project, hangUp).catch(() => false);
+    if (isFixed || isFormatted) rewritten.push(file);
   }
-  return [...rewritten];
+  return rewritten;
 }

@@ -9,7 +9,7 @@ import {
   toJson,
 } from '@affected/report';
 import { markModules } from '@affected/scheduler/explain';
-import { outputFile } from '../files.ts';
+import { isStdout, outputFile } from '../files.ts';
 import type { Invocation } from '../invocation.ts';
 import { requestFor, type SelectOptions } from './selection.ts';
 
@@ -39,5 +39,5 @@ export async function graph(
   if (!writePage)
     return { stdout: renderTree(modules, notes, paletteOf(invocation.screen.colour)) };
   writePage(renderHtml(modules, basename(engine.root), notes));
-  return { stdout: `${printableLine(`Wrote ${html}`)}\n` };
+  return isStdout(html) ? {} : { stdout: `${printableLine(`Wrote ${html}`)}\n` };
 }

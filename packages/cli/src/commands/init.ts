@@ -1,59 +1,58 @@
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Output } from '@affected/claude';
 import { applyChanges, type FileChange, removeEmptyFolders } from '@affected/claude/install/files';
-import type { Use } from '@affected/claude/install/hooks';
 import { type Plan, planInstall, planRemoval } from '@affected/claude/install/plan';
 import { type Target, targetOf } from '@affected/claude/install/target';
+import { messageOf } from '@affected/core';
+import { toJson } from '@affected/report';
+import { rootOf, type Invocation } from '../invocation.ts';
+import { run } from './check.ts';
+import { findings, recipesIn, usesOf } from './survey.ts';
 
-export interface InitContext {
-  root: string;
-  env: NodeJS.ProcessEnv;
-  /** The absolute path of dist/affected.cjs. */
-  bin: string;
-  /** The optional hooks to install. */
-  uses(): Use[];
-  /** Lines on the modules, runners and formatter found. */
-  findings(): Promise<string[]>;
-  /** The first full run, which teaches the cache. */
-  firstRun(): Promise<number>;
-}
+export type InitOptions = Partial<Record<'local' | 'user' | 'batch' | 'remove' | 'json', boolean>>;
 
 /** Installs or removes the Claude Code hooks. A refusal is thrown as a `UserError`. */
 export async function init(
-  options: { scope: 'project' | 'local' | 'user'; remove: boolean; json: boolean },
-  context: InitContext,
-): Promise<number> {
-  const target = targetOf(options.scope, context.root, context.env);
+  { local, user, batch, remove = false, json }: InitOptions,
+  invocation: Invocation,
+): Promise<Partial<Output>> {
+  const root = rootOf(invocation);
+  const target = targetOf(user ? 'user' : local ? 'local' : 'project', root, process.env);
   // Looking around can take seconds, so it comes before the settings are read.
-  const findings = options.remove ? [] : await context.findings();
-  const plan = options.remove
+  const found = remove ? [] : await findings(invocation).catch((error) => [messageOf(error)]);
+  const plan = remove
     ? planRemoval(target)
-    : planInstall(target, context.bin, context.uses());
+    : planInstall(target, join(import.meta.dirname, 'affected.cjs'), [
+        ...(batch ? [] : ['eachEdit' as const]),
+        ...usesOf(recipesIn(root)),
+      ]);
+  const say = (...lines: string[]): void => invocation.print(`${lines.join('\n')}\n`);
 
-  if (!options.json && !options.remove) print(preview(target, plan, findings));
+  if (!json && !remove) say(...preview(target, plan, found));
   applyChanges(plan.changes);
-  if (options.remove && plan.changes.length > 0) removeEmptyFolders(target.folders);
+  if (remove && plan.changes.length > 0) removeEmptyFolders(target.folders);
 
-  if (options.json) {
-    const status =
-      plan.changes.length === 0 ? 'unchanged' : options.remove ? 'removed' : 'installed';
+  if (json) {
+    const status = plan.changes.length === 0 ? 'unchanged' : remove ? 'removed' : 'installed';
     const files = plan.changes.map((change) => ({ path: change.path, action: actionOf(change) }));
-    const { scope, settings } = target;
-    const { hooks, notes } = plan;
-    print([
-      JSON.stringify({ status, scope, settings, findings, hooks, files, notes }, undefined, 2),
-    ]);
-    return 0;
+    const [{ scope, settings }, { hooks, notes }] = [target, plan];
+    return { stdout: toJson({ status, scope, settings, findings: found, hooks, files, notes }) };
   }
+  say(...outcome(target, plan, remove));
+  if (remove) return {};
 
-  print(outcome(target, plan, options.remove));
-  if (!options.remove) await offerFirstRun(context);
-  return 0;
+  say('', 'One full run teaches the cache what each test uses, so that edits run fewer tests.');
+  if (!process.stdin.isTTY || !process.stdout.isTTY || !(await confirm('Run it now? [Y/n] ')))
+    return { stdout: 'Start it with `affected run --all`.\n' };
+  // The hooks are installed whatever the tests say, so their verdict is not init's exit code.
+  return { ...(await run([], { all: true }, invocation)), exitCode: 0 };
 }
 
-function preview(target: Target, plan: Plan, findings: string[]): string[] {
+function preview(target: Target, plan: Plan, found: string[]): string[] {
   return [
     `Found in ${target.root}:`,
-    ...findings.map((line) => `  ${line}`),
+    ...found.map((line) => `  ${line}`),
     '',
     `Hooks, each running \`node ${target.args.join(' ')}\`:`,
     ...plan.hooks.map((hook) => `  ${hook.event.padEnd(20)}${hook.purpose}`),
@@ -74,16 +73,6 @@ function actionOf({ before, after }: FileChange): string {
   return after === undefined ? 'deleted' : 'updated';
 }
 
-async function offerFirstRun(context: InitContext): Promise<void> {
-  print(['', 'One full run teaches the cache what each test uses, so that edits run fewer tests.']);
-  // The hooks are installed whatever the tests say, so their verdict is not init's exit code.
-  if (process.stdin.isTTY && process.stdout.isTTY && (await confirm('Run it now? [Y/n] '))) {
-    await context.firstRun();
-  } else {
-    print(['Start it with `affected run --all`.']);
-  }
-}
-
 /** Enter means yes. Ctrl-C and Ctrl-D mean no. */
 function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
@@ -94,8 +83,4 @@ function confirm(question: string): Promise<boolean> {
       terminal.close();
     });
   });
-}
-
-function print(lines: string[]): void {
-  process.stdout.write(`${lines.join('\n')}\n`);
 }

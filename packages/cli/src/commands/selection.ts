@@ -1,4 +1,4 @@
-import { BUILD, isWithin, lineageOf, parentOf, UserError } from '@affected/core';
+import { BUILD, filesByFolder, isWithin, UserError } from '@affected/core';
 import { FORMAT } from '@affected/core/explanation';
 import type { Request, Selection } from '@affected/scheduler';
 import { branchChanges } from '@affected/workspace';
@@ -6,6 +6,8 @@ import { rootOf, type Invocation } from '../invocation.ts';
 import { didYouMean } from '../typed.ts';
 
 const KINDS = ['test', FORMAT, 'lint', 'typecheck', BUILD, 'e2e', 'coverage'];
+
+type BranchChanges = Awaited<ReturnType<typeof branchChanges>>;
 
 export interface SelectOptions {
   base?: string;
@@ -32,12 +34,19 @@ export async function requestFor(
   options: SelectOptions,
   invocation: Invocation,
 ): Promise<ChoosingRequest> {
-  rootOf(invocation);
+  const root = rootOf(invocation);
+  const askGit = (): Promise<BranchChanges> | undefined =>
+    paths.length > 0 && options.base === undefined && !options.all
+      ? undefined
+      : branchChanges(root, invocation.caller.env, options.base);
+  // Git works on the first answer while the tree is swept.
+  const answers = [askGit()];
+  void answers[0]?.catch(() => {});
   const request: ChoosingRequest = {
     ...invocation.caller,
     kinds: options.task,
     shard: options.shard,
-    selection: () => choose(paths, options, invocation),
+    selection: async () => choose(paths, options, await (answers.pop() ?? askGit()), invocation),
   };
   for (const kind of options.task?.filter((one) => !KINDS.includes(one)) ?? []) {
     const { config } = await invocation.engine().project(request);
@@ -49,15 +58,17 @@ export async function requestFor(
   return request;
 }
 
-async function choose(
+/** Without `changes`, the paths are all that counts. */
+function choose(
   paths: string[],
   options: SelectOptions,
+  changes: BranchChanges | undefined,
   invocation: Invocation,
-): Promise<Choice> {
-  const { root, tree, disk } = invocation.engine().state;
+): Choice {
+  const { tree, disk } = invocation.engine().state;
   const filesAt = (path: string): string[] => {
-    const inside =
-      disk.typeOf(path) === 'folder' ? [...tree.files].filter((file) => isWithin(path, file)) : [];
+    const folders = disk.typeOf(path) === 'folder' ? [...filesByFolder(tree.files)] : [];
+    const inside = folders.flatMap(([folder, files]) => (isWithin(path, folder) ? files : []));
     // An ignored folder, or a submodule that is not checked out, is still a change to its module.
     return inside.length > 0 ? inside : [path];
   };
@@ -67,16 +78,14 @@ async function choose(
     .map((path) => `${path} does not exist, so it counts as deleted.`);
   const reuse = options.cache === false ? 'none' : 'passes';
   const named: Choice = { files, notes, reuse, edited: files, since: 'HEAD' };
-  if (paths.length > 0 && options.base === undefined && !options.all) return named;
+  if (!changes) return named;
 
   // A submodule's files are another project's work.
+  const submodules = (tree.files.has('.gitmodules') ? tree.folders : []).filter(
+    (dir) => dir !== '.' && disk.listingOf(dir).names.includes('.git'),
+  );
   const own = (candidates: Iterable<string>): string[] =>
-    [...candidates].filter((file) =>
-      lineageOf(parentOf(file)).every(
-        (dir) => dir === '.' || !disk.listingOf(dir).names.includes('.git'),
-      ),
-    );
-  const changes = await branchChanges(root, invocation.caller.env, options.base);
+    [...candidates].filter((file) => !submodules.some((dir) => isWithin(dir, file)));
   if ('unknown' in changes) {
     if (!options.all) notes.push(`Checking everything: ${changes.unknown}.`);
     return { ...named, all: true, edited: own(tree.files) };

@@ -8,6 +8,9 @@ import type { Invocation } from '../invocation.ts';
 import { didYouMean, pathOf } from '../typed.ts';
 import { requestFor, type SelectOptions } from './selection.ts';
 
+/** Each explanation can name every changed file. */
+const TASKS_EXPLAINED = 200;
+
 export async function why(
   test: string,
   paths: string[],
@@ -30,9 +33,10 @@ export async function why(
       : didYouMean(test, [...labels, ...labels.map(nameOf)]);
     throw new UserError(`"${test}" names no test.${advice}`);
   }
-  const tasks = await Promise.all(named.map((one) => explain(engine.state, plan, one)));
+  const tasks = await Promise.all(named.slice(0, TASKS_EXPLAINED).map((one) => explain(engine.state, plan, one)));
   const { files: changed, notes = [] } = plan.selection;
-  const answer = { changed, notes, tasks };
+  const cut = `"${test}" names ${named.length} tasks. These are the first ${tasks.length}.`;
+  const answer = { changed, notes: named.length > tasks.length ? [...notes, cut] : notes, tasks };
   return {
     stdout: options.json ? toJson(answer) : renderWhy(answer, paletteOf(invocation.screen.colour)),
   };

@@ -46,10 +46,12 @@ function pathBetween(
   isGoal: (node: string) => boolean,
   neighboursOf: (node: string) => readonly string[],
 ): string[] | undefined {
-  const ways = new Map(starts.map((start) => [start, [start]]));
-  for (const [node, way] of ways) {
-    if (isGoal(node)) return way;
-    for (const next of neighboursOf(node)) if (!ways.has(next)) ways.set(next, [next, ...way]);
+  const cameFrom = new Map<string, string | undefined>(starts.map((start) => [start, undefined]));
+  const wayFrom = (node: string | undefined): string[] =>
+    node === undefined ? [] : [node, ...wayFrom(cameFrom.get(node))];
+  for (const node of cameFrom.keys()) {
+    if (isGoal(node)) return wayFrom(node);
+    for (const next of neighboursOf(node)) if (!cameFrom.has(next)) cameFrom.set(next, node);
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { splitInput, taskKey, type Footprint } from '@affected/core';
+import { filesAmong, taskKey, type Footprint } from '@affected/core';
 import { attemptsIn } from '../evidence.ts';
 import type { Plan, Step } from '../plan.ts';
 import type { State } from '../state.ts';
@@ -18,5 +18,5 @@ export async function holdingPassOf(
 
 /** The files that a run read as data, and so byte for byte. */
 export function filesReadIn({ facts }: Footprint): string[] {
-  return facts.flatMap(([input]) => (input.startsWith('file:') ? [splitInput(input)[1]] : []));
+  return filesAmong(facts.map(([input]) => input));
 }

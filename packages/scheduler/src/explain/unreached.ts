@@ -6,6 +6,9 @@ import type { State } from '../state.ts';
 import { definitionsOf, withoutLayout } from './definitions.ts';
 import { filesReadIn, holdingPassOf } from './holding.ts';
 
+/** Naming a function takes its file's shape, so in a larger change only whole files are named. */
+const FILES_SEARCHED = 500;
+
 /** What the tests made of one source file. */
 interface Use {
   entered: Set<string>;
@@ -41,7 +44,8 @@ export async function unreachedCode(
   const suspects: Unreached[] = [];
   const unloaded: Unreached[] = [];
   for (const [file, use] of uses) {
-    const functions = use ? namesNotEntered((await use.shape()) ?? {}, use.entered) : [];
+    const shape = sources.length <= FILES_SEARCHED ? await use?.shape() : undefined;
+    const functions = use && shape ? namesNotEntered(shape, use.entered) : [];
     if (!use) unloaded.push({ file, functions });
     else if (functions.length > 0) suspects.push({ file, functions });
   }
@@ -65,13 +69,13 @@ async function usesOf(
 ): Promise<Map<string, Use | undefined>> {
   const { graph, evidence } = plan;
   const uses = new Map<string, Use | undefined>(files.map((file) => [file, undefined]));
-  const unseenModules = new Set<string>();
+  const unseeing = new Set<string>();
   for (const step of plan.steps) {
     const { task, suite, result } = step;
     if (!plan.project.isTest(task) || result.status === 'excluded') continue;
     const footprint = await holdingPassOf(state, plan, step);
     if (!footprint || footprint.code.length === 0) {
-      for (const module of graph.closureOf(task.module)) unseenModules.add(module);
+      unseeing.add(task.module);
       continue;
     }
     for (const file of filesReadIn(footprint)) uses.delete(file);
@@ -84,6 +88,7 @@ async function usesOf(
       uses.set(code.file, use);
     }
   }
+  const unseenModules = new Set([...unseeing].flatMap((module) => [...graph.closureOf(module)]));
   for (const file of files)
     if (graph.ownersOf(file).some(({ name }) => unseenModules.has(name))) uses.delete(file);
   return uses;

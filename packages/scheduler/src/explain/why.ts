@@ -1,4 +1,4 @@
-import { OUTLINE, splitInput, taskKey, type Footprint, type TaskResult } from '@affected/core';
+import { OUTLINE, perObject, splitInput, taskKey, type Footprint, type TaskResult } from '@affected/core';
 import type { Explanation, HoldingPass, Link } from '@affected/core/explanation';
 import { attemptsIn } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
@@ -8,10 +8,13 @@ import { filesReadIn, holdingPassOf, type Listed } from './holding.ts';
 
 export type { Listed };
 
+const affectedIn = perObject(({ graph, selection }: Plan) => graph.affectedBy(selection.files));
+
 /** Why the plan runs a task, or the evidence on which it does not. */
 export async function explain(state: State, plan: Plan, listed: Listed): Promise<Explanation> {
   const { task } = listed;
-  const result = plan.steps.find(({ key }) => key === taskKey(task))?.result;
+  const key = taskKey(task);
+  const result = plan.steps.find((step) => step.key === key)?.result;
   const outcome = outcomeOf(result, task.ending?.status === 'excluded');
   const isSkipped = outcome === 'cached' || outcome === 'unaffected';
   const footprint = isSkipped ? await holdingPassOf(state, plan, listed) : undefined;
@@ -45,7 +48,7 @@ function chainOf({ records }: State, plan: Plan, { task, suite }: Listed, reason
     .filter(({ subject }) => reason.includes(` ${subject}`) || reason.startsWith(`${subject} `))
     .sort((a, b) => b.subject.length - a.subject.length);
   const changed =
-    cause?.subject ?? plan.graph.affectedBy(plan.selection.files).reachOf(task)?.changed;
+    cause?.subject ?? affectedIn(plan).reachOf(task)?.changed;
   if (changed === undefined) return [];
   const isRecorded =
     cause?.code !== undefined ||
@@ -63,19 +66,18 @@ async function describePass(
   const enteredIn = (parts: object): string[] =>
     Object.keys(parts).filter((key) => key !== OUTLINE);
   const editedElsewhere: HoldingPass['editedElsewhere'] = [];
-  for (const { code: edited } of evidence.differences(task, suite, footprint)) {
-    if (!edited) continue;
-    const shape = await evidence.shapeOf(task, suite, footprint, edited);
-    const names = enteredIn(edited.parts).flatMap((key) => shape?.[key]?.name || []);
-    editedElsewhere.push({ file: edited.file, entered: [...new Set(names)] });
+  for (const { code: one } of evidence.differences(task, suite, footprint)) {
+    if (!one) continue;
+    const shape = await evidence.shapeOf(task, suite, footprint, one);
+    const names = enteredIn(one.parts).flatMap((key) => shape?.[key]?.name || []);
+    editedElsewhere.push({ file: one.file, entered: [...new Set(names)] });
   }
   const named = new Set([...code.map(({ file }) => file), ...filesReadIn(footprint)]);
   const wasUsed = (file: string): boolean =>
     named.has(file) ||
     (blind !== undefined && graph.ownersOf(file).some(({ name }) => name in scope));
-  const others = selection.files.filter(
-    (changed) => !editedElsewhere.some(({ file }) => file === changed),
-  );
+  const edited = new Set(editedElsewhere.map(({ file }) => file));
+  const others = selection.files.filter((file) => !edited.has(file));
   return {
     sourceFiles: code.length,
     functions: code.flatMap(({ parts }) => enteredIn(parts)).length,

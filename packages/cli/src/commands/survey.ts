@@ -1,48 +1,11 @@
+// What `init` and `doctor` find in a project.
 import { join } from 'node:path';
-import type { Output } from '@affected/claude';
 import { readText } from '@affected/claude/install/files';
 import type { Use } from '@affected/claude/install/hooks';
-import { messageOf } from '@affected/core';
 import { readRecipes, type Settings } from '@affected/recipes';
 import { count, describeUnverified, listSome } from '@affected/report';
 import { CONFIG_FILE } from '@affected/workspace';
-import { rootOf, type Invocation } from '../invocation.ts';
-import { run } from './check.ts';
-import { init } from './init.ts';
-
-export interface SetUpOptions {
-  local?: boolean;
-  user?: boolean;
-  batch?: boolean;
-  remove?: boolean;
-  json?: boolean;
-}
-
-/** `affected init`, with what it shows of the project and its first run. */
-export async function setUp(
-  { local, user, batch, remove = false, json = false }: SetUpOptions,
-  invocation: Invocation,
-): Promise<Partial<Output>> {
-  const exitCode = await init(
-    { scope: user ? 'user' : local ? 'local' : 'project', remove, json },
-    {
-      root: rootOf(invocation),
-      env: process.env,
-      bin: join(import.meta.dirname, 'affected.cjs'),
-      uses: () => [
-        ...(batch ? [] : ['eachEdit' as const]),
-        ...usesOf(recipesIn(rootOf(invocation))),
-      ],
-      findings: () => findings(invocation).catch((error: unknown) => [messageOf(error)]),
-      firstRun: async () => {
-        const { stdout = '', exitCode = 0 } = await run([], { all: true, cache: true }, invocation);
-        process.stdout.write(stdout);
-        return exitCode;
-      },
-    },
-  );
-  return { exitCode };
-}
+import type { Invocation } from '../invocation.ts';
 
 export function recipesIn(root: string): Settings {
   return readRecipes(readText(join(root, CONFIG_FILE)));
