@@ -119,6 +119,20 @@ test("Claude's own commit stays its work through a rebase", async () => {
   expect(answer.stderr).not.toContain('bad theirs');
 });
 
+test("undoing what a pull brought in is Claude's work, and a file that came and went is not named", async () => {
+  const { repo } = await scripted();
+  repo.write({ 'a/value.txt': 'bad' });
+  repo.commit();
+  commitElsewhere(repo, { 'a/value.txt': 'fixed' });
+  await repo.sessionStart();
+  repo.git('pull', '--ff-only', '.', 'theirs');
+  repo.write({ 'a/scratch.txt': '' });
+  await repo.edited('a/scratch.txt');
+  repo.remove('a/scratch.txt');
+  repo.write({ 'a/value.txt': 'bad' });
+  expect(await repo.stop()).toMatchObject(blocked('after the changes to a/value.txt\n'));
+});
+
 test("a subagent's branch stays the session's work when it is merged", async () => {
   const { repo } = await scripted();
   const main = await Agent.start(repo);

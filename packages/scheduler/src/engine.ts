@@ -102,13 +102,13 @@ export class Engine {
   }
 
   /** Gives a file the project's layout, unless the signal has fired by then. Says whether the bytes changed. */
-  async format(file: string, caller: Caller, signal?: AbortSignal): Promise<boolean> {
-    return rewrite(file, this.#tools.formatters, await this.project(caller), signal);
+  format(file: string, project: Project, signal?: AbortSignal): Promise<boolean> {
+    return rewrite(file, this.#tools.formatters, project, signal);
   }
 
   /** The same, with the fixes of the project's linter. */
-  async fixFindings(file: string, caller: Caller, signal?: AbortSignal): Promise<boolean> {
-    return rewrite(file, this.#tools.fixers, await this.project(caller), signal);
+  fixFindings(file: string, project: Project, signal?: AbortSignal): Promise<boolean> {
+    return rewrite(file, this.#tools.fixers, project, signal);
   }
 
   formatterFor(file: string, { view }: Project): string | undefined {
