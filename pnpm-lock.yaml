@@ -204,9 +204,6 @@ importers:
 
   packages/cli:
     dependencies:
-      '@affected/cache':
-        specifier: workspace:*
-        version: link:../cache
       '@affected/claude':
         specifier: workspace:*
         version: link:../claude
@@ -263,18 +260,21 @@ importers:
 
   packages/recipes:
     dependencies:
+      '@affected/claude':
+        specifier: workspace:*
+        version: link:../claude
       '@affected/core':
         specifier: workspace:*
         version: link:../core
       '@affected/daemon':
         specifier: workspace:*
         version: link:../daemon
-      '@affected/process':
-        specifier: workspace:*
-        version: link:../process
       '@affected/report':
         specifier: workspace:*
         version: link:../report
+      '@affected/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
       '@affected/workspace':
         specifier: workspace:*
         version: link:../workspace

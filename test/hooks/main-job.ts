@@ -2,6 +2,7 @@ import { execaSync } from 'execa';
 import { expect } from 'vitest';
 import { blocked, SILENT, told } from '../support/answers.ts';
 import type { Checkpoint } from '../support/checkpoint.ts';
+import { settled } from '../support/daemon.ts';
 import type { Files } from '../support/npm-workspace.ts';
 import { ROUND, SHOP, TOTAL_TEST } from '../support/projects.ts';
 import type { Repo } from '../support/repo.ts';
@@ -28,6 +29,8 @@ export async function expectMainJob(repo: Repo, checkpoint: Checkpoint): Promise
   expect(broken.stderr).not.toContain('No earlier result');
   expect(broken.stderr.length).toBeLessThanOrEqual(2000);
 
+  // An edit that overtook the end of that run could cost another.
+  await settled(repo);
   repo.replace(ROUND, 'Math.floor(', 'Math.ceil(');
   expect(await repo.edited(ROUND)).toMatchObject(SILENT);
   expect(checkpoint.visits).toHaveLength(3);

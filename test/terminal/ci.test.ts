@@ -145,11 +145,10 @@ test('--junit has a case for every task, however it ended', async () => {
 
 test('hostile paths and names stay text in the XML, the annotations and every command', async () => {
   const repo = hostileShop();
-  const xml = join(scratch(), 'junit.xml');
   const env = { GITHUB_ACTIONS: 'true' };
-  const run = await repo.affected(['run', '--junit', xml, '--', HOSTILE_FILE], { env });
+  const run = await repo.affected(['run', '--junit', '-', '--', HOSTILE_FILE], { env });
   expect(run.exitCode).toBe(1);
-  const [{ testcase }] = readJunit(readFileSync(xml, 'utf8')).testsuite;
+  const [{ testcase }] = readJunit(run.stdout).testsuite;
   expect(testcase).toMatchObject([
     {
       name: HOSTILE_NAME,
@@ -160,7 +159,7 @@ test('hostile paths and names stay text in the XML, the annotations and every co
   ]);
 
   const isCommand = (line: string): boolean => /^\s*::|##\[/.test(line);
-  const [annotation = '', ...forged] = run.stdout.split('\n').filter(isCommand);
+  const [annotation = '', ...forged] = run.stderr.split('\n').filter(isCommand);
   expect(forged).toEqual([]);
   const [, properties = '', message = ''] = /^::error (.*?)::(.*)/.exec(annotation) ?? [];
   expect(properties.split(',').map(decodeURIComponent)).toEqual([

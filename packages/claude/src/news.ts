@@ -19,18 +19,19 @@ import type { Session } from './session/session.ts';
 
 const TROUBLE_LIMIT = 1000;
 
-export function untold(
-  { tasks }: Judgement,
-  session: Session,
-  records: Records,
-): TaskFailure[] {
+export function untold({ tasks }: Judgement, session: Session, records: Records): TaskFailure[] {
   return tasks
     .filter(({ status }) => status === 'failed')
     .flatMap((task) => unknownAmong(failuresIn([task]), session.table('told'), records));
 }
 
 /** Updates what is known of the failures that are not the session's. */
-export function learn(session: Session, check: Check, judgement: Judgement, records: Records): void {
+export function learn(
+  session: Session,
+  check: Check,
+  judgement: Judgement,
+  records: Records,
+): void {
   const [old, foreign] = [session.table('old'), session.table('foreign')];
   for (const known of [old, foreign]) forgetCured(known, check.verdict().tasks);
   // Until its run is recorded, a failure may have used files that no footprint shows yet.

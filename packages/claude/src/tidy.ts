@@ -28,9 +28,9 @@ export async function tidyEdited(call: HookCall, timeMs: number): Promise<Tidied
   const project = await inTime(engine.project(caller), timeMs).catch(() => undefined);
   if (!project) return tidied;
   const fixes = project.config.lintFixes && unfixed.length > 0;
-  if (fixes) await rewrite(call, project, unfixed, 'fixFindings', deadline, tidied);
+  if (fixes) await rewrite(call, project, unfixed, 'fixed', deadline, tidied);
   const files = new Set([...unformatted, ...tidied.rewritten]);
-  await rewrite(call, project, files, 'format', deadline + (fixes ? timeMs : 0), tidied);
+  await rewrite(call, project, files, 'formatted', deadline + (fixes ? timeMs : 0), tidied);
   return tidied;
 }
 
@@ -39,10 +39,11 @@ async function rewrite(
   { engine, session, hangUp }: HookCall,
   project: Project,
   files: Iterable<string>,
-  how: 'format' | 'fixFindings',
+  how: 'formatted' | 'fixed',
   deadline: number,
   { rewritten, notices }: Tidied,
 ): Promise<void> {
+  const tools = how === 'fixed' ? engine.fixers : engine.formatters;
   const late = new AbortController();
   const giveUp = (): void => late.abort();
   hangUp.addEventListener('abort', giveUp);
@@ -50,11 +51,11 @@ async function rewrite(
     if (hangUp.aborted || late.signal.aborted) break;
     try {
       const timeLeftMs = Math.max(deadline - performance.now(), 0);
-      const changed = await inTime(engine[how](file, project, late.signal), timeLeftMs);
+      const changed = await inTime(tools.rewrite(file, project, late.signal), timeLeftMs);
       if (changed === undefined) giveUp();
       else if (changed) rewritten.push(file);
     } catch (error) {
-      const problem = `was not ${how === 'format' ? 'formatted' : 'fixed'}: ${messageOf(error)}`;
+      const problem = `was not ${how}: ${messageOf(error)}`;
       const isNews =
         !(error instanceof UserError) &&
         session.update(() => session.isFirstMention(problem.replace(file, '')));

@@ -4,7 +4,7 @@ import { digestOf, type TaskResult, type Tools, type Verdict } from '@affected/c
 import pLimit from 'p-limit';
 import { Check, verdictOf } from './check.ts';
 import { Evidence } from './evidence.ts';
-import { changeOf, rewrite } from './formatting.ts';
+import { Rewriters } from './formatting.ts';
 import { lastingFor, type Lasting } from './lasting.ts';
 import { Planner, type Plan, type Ran } from './plan.ts';
 import { Project } from './project.ts';
@@ -22,6 +22,8 @@ const TIDY_EVERY_MS = 10 * 60 * 1000;
 export class Engine {
   readonly root: string;
   readonly state: State;
+  readonly formatters: Rewriters;
+  readonly fixers: Rewriters;
   readonly #tools: Tools;
   readonly #lasting: Lasting;
   readonly #scheduler: Scheduler;
@@ -33,6 +35,8 @@ export class Engine {
   constructor(root: string, stateDir: string, tools: Tools) {
     this.root = root;
     this.state = new State(root, stateDir);
+    this.formatters = new Rewriters(tools.formatters);
+    this.fixers = new Rewriters(tools.fixers);
     this.#tools = tools;
     this.#lasting = lastingFor(this.state, tools.adapters);
     this.#scheduler = new Scheduler(this.state);
@@ -99,32 +103,6 @@ export class Engine {
     for (const suite of suites) {
       if (suites.length <= FEW_SUITES || suite.modules.length > 1) suite.warm?.(project.context);
     }
-  }
-
-  /** Gives a file the project's layout, unless the signal has fired by then. Says whether the bytes changed. */
-  format(file: string, project: Project, signal?: AbortSignal): Promise<boolean> {
-    return rewrite(file, this.#tools.formatters, project, signal);
-  }
-
-  /** The same, with the fixes of the project's linter. */
-  fixFindings(file: string, project: Project, signal?: AbortSignal): Promise<boolean> {
-    return rewrite(file, this.#tools.fixers, project, signal);
-  }
-
-  formatterFor(file: string, { view }: Project): string | undefined {
-    return this.#tools.formatters.map((one) => one.nameFor(file, view)).find(Boolean);
-  }
-
-  async isFormatted(file: string, project: Project): Promise<boolean> {
-    return !(await changeOf(file, this.#tools.formatters, project));
-  }
-
-  formatterNames({ view }: Project): string[] {
-    const files = [...view.files];
-    return this.#tools.formatters.flatMap((formatter) => {
-      const file = files.find((candidate) => formatter.nameFor(candidate, view));
-      return (file && formatter.nameFor(file, view)) ?? [];
-    });
   }
 
   async close(): Promise<void> {

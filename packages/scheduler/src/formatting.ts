@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Formatter } from '@affected/core';
+import { extname, join } from 'node:path';
+import { parentOf, type Formatter } from '@affected/core';
 import { replaceIfUnchanged } from '@affected/workspace';
 import type { Project } from './project.ts';
 
@@ -11,33 +12,52 @@ interface Change {
   after: string;
 }
 
-/** What the first tool that the project uses for the file would make of it, if that differs. */
-export async function changeOf(
-  file: string,
-  tools: readonly Formatter[],
-  { view, context }: Project,
-): Promise<Change | undefined> {
-  const absolute = join(view.root, file);
-  const formatter = tools.find((candidate) => candidate.nameFor(file, view));
-  if (!formatter || !view.files.has(file)) return undefined;
-  // A link's target has its own name, under which it may be excluded.
-  const stats = lstatSync(absolute, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size > FORMAT_LIMIT_BYTES) return undefined;
-  const before = readFileSync(absolute);
-  const text = before.toString();
-  // Bytes that are not UTF-8 would not survive the round trip.
-  if (!Buffer.from(text).equals(before)) return undefined;
-  const after = await formatter.format(file, text, context, view);
-  return after === text ? undefined : { before, after };
-}
+/** Formatters, or fixers. Each file goes to the first that the project uses for it. */
+export class Rewriters {
+  readonly #tools: readonly Formatter[];
 
-export async function rewrite(
-  file: string,
-  tools: readonly Formatter[],
-  project: Project,
-  signal: AbortSignal | undefined,
-): Promise<boolean> {
-  const change = await changeOf(file, tools, project);
-  if (!change || signal?.aborted) return false;
-  return replaceIfUnchanged(join(project.view.root, file), change.before, change.after);
+  constructor(tools: readonly Formatter[]) {
+    this.#tools = tools;
+  }
+
+  nameFor(file: string, project: Project): string | undefined {
+    return this.#toolFor(file, project)?.nameFor(file, project.view);
+  }
+
+  /** Those that the project uses, as one file of each type in each folder shows. */
+  names(project: Project): string[] {
+    const samples = new Map<string, string>();
+    for (const file of project.view.files) samples.set(`${parentOf(file)}/${extname(file)}`, file);
+    return [...new Set([...samples.values()].flatMap((file) => this.nameFor(file, project) ?? []))];
+  }
+
+  async wouldChange(file: string, project: Project): Promise<boolean> {
+    return (await this.#changeOf(file, project)) !== undefined;
+  }
+
+  /** Unless the signal has fired by then. Says whether the bytes changed. */
+  async rewrite(file: string, project: Project, signal: AbortSignal): Promise<boolean> {
+    const change = await this.#changeOf(file, project);
+    if (!change || signal.aborted) return false;
+    return replaceIfUnchanged(join(project.view.root, file), change.before, change.after);
+  }
+
+  #toolFor(file: string, { view }: Project): Formatter | undefined {
+    return view.files.has(file) ? this.#tools.find((tool) => tool.nameFor(file, view)) : undefined;
+  }
+
+  async #changeOf(file: string, project: Project): Promise<Change | undefined> {
+    const { view, context } = project;
+    const tool = this.#toolFor(file, project);
+    const absolute = join(view.root, file);
+    // A link's target has its own name, under which it may be excluded.
+    const stats = tool && lstatSync(absolute, { throwIfNoEntry: false });
+    if (!tool || !stats?.isFile() || stats.size > FORMAT_LIMIT_BYTES) return undefined;
+    const before = readFileSync(absolute);
+    // Other bytes would not survive the round trip.
+    if (!isUtf8(before)) return undefined;
+    const text = before.toString();
+    const after = await tool.format(file, text, context, view);
+    return after === text ? undefined : { before, after };
+  }
 }

@@ -77,7 +77,8 @@ export class Comparer {
   async #compare({ task, suite }: Step, used: string[] | undefined): Promise<Quoted[] | undefined> {
     const { file: subject = '' } = task;
     const own = used && (await this.#earlierTexts(used));
-    const isNewIn = (texts: Texts): boolean => texts.has(subject) && texts.get(subject) === undefined;
+    const isNewIn = (texts: Texts): boolean =>
+      texts.has(subject) && texts.get(subject) === undefined;
     // Only the other changes can show that a new file was moved here.
     const { texts, renamed } =
       own && !(isNewIn(own) && this.#gone.length > 0)

@@ -38,9 +38,7 @@ export function applyChanges(changes: FileChange[]): void {
     } catch (error) {
       for (const done of changes.slice(0, index)) put(done.path, done.before);
       removeEmptyFolders(made);
-      throw new UserError(
-        `Cannot write ${path}: ${messageOf(error)}. Nothing was changed.`,
-      );
+      throw new UserError(`Cannot write ${path}: ${messageOf(error)}. Nothing was changed.`);
     }
   }
 }

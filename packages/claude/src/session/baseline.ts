@@ -5,7 +5,7 @@ import { uncommittedChanges } from '@affected/workspace';
 import * as z from 'zod';
 import type { Texts } from '../blame/renames.ts';
 import { committedTexts, headAt, movesSince } from './history.ts';
-import type { Ledger } from './ledger.ts';
+import type { Tables } from './tables.ts';
 import type { Notes } from './notes.ts';
 
 /** Bounds the copies of files that are dirty when a session starts. */
@@ -14,21 +14,21 @@ const KEPT = { files: 500, characters: 1_000_000 };
 /** What a session's changes are measured from: the tree at its start, and what git has brought in since. */
 export class Baseline {
   readonly #engine: Engine;
-  readonly #ledger: Ledger<Notes>;
+  readonly #tables: Tables<Notes>;
   #changed = { when: '', files: [] as string[] };
   #uncommitted = { when: '', files: undefined as string[] | undefined };
 
-  constructor(engine: Engine, ledger: Ledger<Notes>) {
+  constructor(engine: Engine, tables: Tables<Notes>) {
     this.#engine = engine;
-    this.#ledger = ledger;
+    this.#tables = tables;
   }
 
   get start(): Notes['start'] | undefined {
-    return this.#ledger.table('start').get('');
+    return this.#tables.table('start').get('');
   }
 
   get head(): Notes['head'] | undefined {
-    return this.#ledger.table('head').get('');
+    return this.#tables.table('head').get('');
   }
 
   get snapshot(): Snapshot | undefined {
@@ -70,13 +70,13 @@ export class Baseline {
    * brought in a file that the session changed in another worktree, and now merges.
    */
   async followHead(env: Env, changedElsewhere: () => string[]): Promise<boolean> {
-    const [committed, brought] = [this.#ledger.table('committed'), this.#ledger.table('brought')];
+    const [committed, brought] = [this.#tables.table('committed'), this.#tables.table('brought')];
     const { disk } = this.#engine.state;
     const ownFiles = (): string[] => [...committed.keys(), ...changedElsewhere()];
     const moves = this.head && (await movesSince(this.head, disk, env, ownFiles));
     if (!moves) return false;
-    this.#ledger.update(() => {
-      this.#ledger.table('head').set('', moves.head);
+    this.#tables.update(() => {
+      this.#tables.table('head').set('', moves.head);
       for (const file of moves.committed) committed.set(file, true);
       for (const [file, origin] of moves.brought) brought.set(file, origin);
     });
@@ -93,7 +93,7 @@ export class Baseline {
     const files = new Set<string>();
     for (const file of tree.files) if (snapshot.get(file) !== disk.contentOf(file)) files.add(file);
     for (const file of snapshot.keys()) if (!tree.files.has(file)) files.add(file);
-    for (const file of this.#ledger.table('brought').keys())
+    for (const file of this.#tables.table('brought').keys())
       if (this.differsFromPull(file)) files.add(file);
     this.#changed = { when, files: [...files] };
     return this.#changed.files;
@@ -101,7 +101,7 @@ export class Baseline {
 
   /** Undoing what git brought in is a change too, though the file is then as it was at the start. */
   differsFromPull(file: string): boolean {
-    const digest = this.#ledger.table('brought').get(file)?.digest;
+    const digest = this.#tables.table('brought').get(file)?.digest;
     return digest !== undefined && digest !== this.#engine.state.disk.contentOf(file);
   }
 
@@ -119,7 +119,7 @@ export class Baseline {
   async earlierTexts(files: readonly string[], env: Env): Promise<Texts> {
     const { root, store } = this.#engine;
     const { exactSnapshot, start } = this;
-    const [brought, dirty] = [this.#ledger.table('brought'), this.#ledger.table('dirty')];
+    const [brought, dirty] = [this.#tables.table('brought'), this.#tables.table('dirty')];
     const base = start?.commit ?? 'HEAD';
     const isInGit = (file: string): boolean =>
       brought.has(file) || (exactSnapshot?.has(file) !== false && !dirty.has(file));
@@ -153,11 +153,11 @@ export class Baseline {
 
   /** Of hooks that overlap, the first counts. */
   #begin(start: Notes['start'], head: Notes['head'], dirty: readonly string[]): void {
-    this.#ledger.update(() => {
+    this.#tables.update(() => {
       if (this.start) return;
-      for (const file of dirty) this.#ledger.table('dirty').set(file, true);
-      this.#ledger.table('head').set('', head);
-      this.#ledger.table('start').set('', start);
+      for (const file of dirty) this.#tables.table('dirty').set(file, true);
+      this.#tables.table('head').set('', head);
+      this.#tables.table('start').set('', start);
     });
   }
 }

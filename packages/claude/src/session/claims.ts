@@ -1,6 +1,6 @@
 import type { Engine } from '@affected/scheduler';
 import * as z from 'zod';
-import { Ledger, type Table } from './ledger.ts';
+import { Tables, type Table } from './tables.ts';
 
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 
@@ -18,17 +18,17 @@ export type Claim = z.infer<typeof claim>;
 /** Who changed each file last. All sessions in a worktree share this. */
 export class Claims {
   readonly #engine: Engine;
-  readonly #ledger: Ledger<{ claim: Claim }>;
+  readonly #tables: Tables<{ claim: Claim }>;
   readonly #claims: Table<Claim>;
 
   constructor(engine: Engine, root = engine.root) {
     this.#engine = engine;
-    this.#ledger = new Ledger(engine.store.pathOf('claims', root), { claim });
-    this.#claims = this.#ledger.table('claim');
+    this.#tables = new Tables(engine.store.pathOf('claims', root), { claim });
+    this.#claims = this.#tables.table('claim');
   }
 
   byFile(): ReadonlyMap<string, Claim> {
-    this.#ledger.refresh();
+    this.#tables.refresh();
     return this.#claims;
   }
 
@@ -43,7 +43,7 @@ export class Claims {
   add(session: string, agent: string, files: readonly string[]): void {
     const { disk } = this.#engine.state;
     const lastMs = Date.now();
-    this.#ledger.update(() => {
+    this.#tables.update(() => {
       for (const [file, oldest] of this.#claims) {
         if (lastMs - oldest.lastMs < KEPT_MS) break;
         this.#claims.delete(file);

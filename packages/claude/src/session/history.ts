@@ -135,7 +135,13 @@ async function entriesOf(root: string, env: Env, limit: number): Promise<Entry[]
   });
 }
 
-async function linesOf(root: string, env: Env, args: string[], end: string, input?: string): Promise<string[]> {
+async function linesOf(
+  root: string,
+  env: Env,
+  args: string[],
+  end: string,
+  input?: string,
+): Promise<string[]> {
   const result = gitDirOf(root) && (await git(root, env, args, input));
   return result && 'output' in result ? result.output.split(end).filter(Boolean) : [];
 }

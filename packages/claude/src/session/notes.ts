@@ -28,7 +28,7 @@ const agent = z.object({
     .optional(),
 });
 
-/** The tables of a session's ledger. */
+/** The tables of a session. */
 export const NOTES = {
   /** One entry: the tree when the session began or, if `late`, when it first edited this root. */
   start: z.object({

@@ -2,7 +2,7 @@ import { digest } from '@affected/core';
 import type { Engine } from '@affected/scheduler';
 import type { Comparison } from '../blame/findings.ts';
 import { Baseline } from './baseline.ts';
-import { Ledger, type Table } from './ledger.ts';
+import { Tables, type Table } from './tables.ts';
 import { NOTES, type AgentNotes, type Notes } from './notes.ts';
 
 const KEPT_IN_MEMORY = 8;
@@ -10,7 +10,7 @@ const OF_EACH_AGENT = ['edited', 'unformatted', 'unfixed', 'told', 'excused'] as
 
 /** What the agents of one session share. */
 interface Shared {
-  ledger: Ledger<Notes>;
+  tables: Tables<Notes>;
   baseline: Baseline;
   /** The latest for each agent and task. */
   comparisons: Map<string, Comparison>;
@@ -31,13 +31,13 @@ export class Sessions {
     this.#recent.delete(key);
     this.#recent.set(key, shared);
     for (const old of [...this.#recent.keys()].slice(0, -KEPT_IN_MEMORY)) this.#recent.delete(old);
-    shared.ledger.refresh();
+    shared.tables.refresh();
     return new Session(shared, id, agent);
   }
 
   #load(key: string): Shared {
-    const ledger = new Ledger<Notes>(this.#engine.store.pathOf('sessions', key), NOTES);
-    return { ledger, baseline: new Baseline(this.#engine, ledger), comparisons: new Map() };
+    const tables = new Tables<Notes>(this.#engine.store.pathOf('sessions', key), NOTES);
+    return { tables, baseline: new Baseline(this.#engine, tables), comparisons: new Map() };
   }
 }
 
@@ -48,14 +48,14 @@ export class Session {
   readonly agent: string;
   readonly baseline: Baseline;
   readonly comparisons: Shared['comparisons'];
-  readonly #ledger: Ledger<Notes>;
+  readonly #tables: Tables<Notes>;
 
-  constructor({ ledger, baseline, comparisons }: Shared, id: string | undefined, agent: string) {
+  constructor({ tables, baseline, comparisons }: Shared, id: string | undefined, agent: string) {
     this.id = id;
     this.agent = agent;
     this.baseline = baseline;
     this.comparisons = comparisons;
-    this.#ledger = ledger;
+    this.#tables = tables;
   }
 
   get agentNotes(): Readonly<AgentNotes> {
@@ -64,12 +64,12 @@ export class Session {
 
   /** The session's table or, of the kinds that each agent has, the agent's. */
   table<Kind extends keyof Notes>(kind: Kind, agent = this.agent): Table<Notes[Kind]> {
-    return this.#ledger.table(kind, OF_EACH_AGENT.some((own) => own === kind) ? agent : '');
+    return this.#tables.table(kind, OF_EACH_AGENT.some((own) => own === kind) ? agent : '');
   }
 
   /** Every change to the agent's notes or to a table is made in here. */
   update<T>(change: (agent: AgentNotes) => T): T {
-    return this.#ledger.update(() => {
+    return this.#tables.update(() => {
       const agent = { ...this.agentNotes };
       const result = change(agent);
       this.table('agents').set(this.agent, agent);
@@ -84,11 +84,11 @@ export class Session {
   }
 
   forget(): void {
-    this.#ledger.forget();
+    this.#tables.forget();
   }
 
   forgetAllButStart(): void {
-    this.#ledger.update(() => {
+    this.#tables.update(() => {
       for (const agent of this.table('agents').drain())
         for (const kind of OF_EACH_AGENT) this.table(kind, agent).drain();
       this.table('mentioned').drain();

@@ -19,7 +19,7 @@ export function formatTasks(
 ): FormatTask[] {
   if (kinds?.includes(FORMAT) === false || (shard?.index ?? 1) > 1) return [];
   return files.flatMap((file): FormatTask[] => {
-    const tool = project.view.files.has(file) && engine.formatterFor(file, project);
+    const tool = engine.formatters.nameFor(file, project);
     if (!tool) return [];
     const module = project.graph([]).ownersOf(file)[0]?.name ?? '.';
     return [
@@ -47,11 +47,11 @@ export function checkFormatting(
     const { file } = task;
     try {
       hangUp.throwIfAborted();
-      if (formatted.has(file) || (await engine.isFormatted(file, project))) {
+      if (formatted.has(file) || !(await engine.formatters.wouldChange(file, project))) {
         formatted.add(file);
         return { ...task, status: 'passed' };
       }
-      const name = engine.formatterFor(file, project) ?? '';
+      const name = engine.formatters.nameFor(file, project) ?? '';
       const message = 'Not formatted. `affected run --fix` rewrites it.';
       return { ...task, status: 'failed', failures: [{ name, message, file }] };
     } catch (error) {
@@ -73,8 +73,9 @@ export async function fix(
     if (hangUp.aborted) break;
     // The lint task and the format check meet the same trouble, and report it.
     const isFixed =
-      project.config.lintFixes && (await engine.fixFindings(file, project, hangUp).catch(() => false));
-    const isFormatted = await engine.format(file, project, hangUp).catch(() => false);
+      project.config.lintFixes &&
+      (await engine.fixers.rewrite(file, project, hangUp).catch(() => false));
+    const isFormatted = await engine.formatters.rewrite(file, project, hangUp).catch(() => false);
     if (isFixed || isFormatted) rewritten.push(file);
   }
   return rewritten;

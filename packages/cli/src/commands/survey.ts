@@ -42,6 +42,6 @@ export async function findings(invocation: Invocation): Promise<string[]> {
       ? `${count(runnable.length, 'task')}, run by ${runners.join(', ')}`
       : 'no tests that can be run',
     ...describeUnverified(tasks).map((line) => `not verified: ${line}`),
-    `formatter: ${engine.formatterNames(project).join(', ') || 'none'}`,
+    `formatter: ${engine.formatters.names(project).join(', ') || 'none'}`,
   ];
 }

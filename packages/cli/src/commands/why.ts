@@ -33,7 +33,9 @@ export async function why(
       : didYouMean(test, [...labels, ...labels.map(nameOf)]);
     throw new UserError(`"${test}" names no test.${advice}`);
   }
-  const tasks = await Promise.all(named.slice(0, TASKS_EXPLAINED).map((one) => explain(engine.state, plan, one)));
+  const tasks = await Promise.all(
+    named.slice(0, TASKS_EXPLAINED).map((one) => explain(engine.state, plan, one)),
+  );
   const { files: changed, notes = [] } = plan.selection;
   const cut = `"${test}" names ${named.length} tasks. These are the first ${tasks.length}.`;
   const answer = { changed, notes: named.length > tasks.length ? [...notes, cut] : notes, tasks };

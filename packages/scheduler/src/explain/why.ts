@@ -1,4 +1,11 @@
-import { OUTLINE, perObject, splitInput, taskKey, type Footprint, type TaskResult } from '@affected/core';
+import {
+  OUTLINE,
+  perObject,
+  splitInput,
+  taskKey,
+  type Footprint,
+  type TaskResult,
+} from '@affected/core';
 import type { Explanation, HoldingPass, Link } from '@affected/core/explanation';
 import { attemptsIn } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
@@ -47,8 +54,7 @@ function chainOf({ records }: State, plan: Plan, { task, suite }: Listed, reason
     .flatMap(({ input, code }) => (input ? [{ input, code, subject: splitInput(input)[1] }] : []))
     .filter(({ subject }) => reason.includes(` ${subject}`) || reason.startsWith(`${subject} `))
     .sort((a, b) => b.subject.length - a.subject.length);
-  const changed =
-    cause?.subject ?? affectedIn(plan).reachOf(task)?.changed;
+  const changed = cause?.subject ?? affectedIn(plan).reachOf(task)?.changed;
   if (changed === undefined) return [];
   const isRecorded =
     cause?.code !== undefined ||

@@ -1,22 +1,22 @@
 import { appendFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Ledger } from '@affected/claude/session/ledger';
+import { Tables } from '@affected/claude/session/tables';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { scratch } from '../support/repo.ts';
 
 function open(path: string) {
-  const ledger = new Ledger(path, { text: z.string() });
-  const table = ledger.table('text');
+  const tables = new Tables(path, { text: z.string() });
+  const table = tables.table('text');
   return {
     put: (key: string, value?: string) =>
-      ledger.update(() => (value === undefined ? table.delete(key) : table.set(key, value))),
-    entries: () => ledger.update(() => Object.fromEntries(table)),
+      tables.update(() => (value === undefined ? table.delete(key) : table.set(key, value))),
+    entries: () => tables.update(() => Object.fromEntries(table)),
   };
 }
 
-test('processes that share a ledger agree, whatever lines are cut short between their changes', () => {
+test('processes that share the tables agree, whatever lines are cut short between their changes', () => {
   const step = fc.record({
     writer: fc.constantFrom(0, 1),
     key: fc.constantFrom('a', 'é\n', ''),
@@ -25,23 +25,23 @@ test('processes that share a ledger agree, whatever lines are cut short between 
   });
   fc.assert(
     fc.property(fc.array(step), (steps) => {
-      const path = join(scratch(), 'ledger');
-      const ledgers = [open(path), open(path)] as const;
+      const path = join(scratch(), 'tables');
+      const both = [open(path), open(path)] as const;
       const model = new Map<string, string | undefined>();
       for (const { writer, key, value, garbage } of steps) {
-        ledgers[writer].put(key, value);
+        both[writer].put(key, value);
         model.set(key, value);
         appendFileSync(path, garbage);
       }
-      for (const ledger of [...ledgers, open(path)])
-        expect(ledger.entries()).toEqual(Object.fromEntries(model));
+      for (const tables of [...both, open(path)])
+        expect(tables.entries()).toEqual(Object.fromEntries(model));
     }),
     { seed: 1, numRuns: 40 },
   );
 });
 
 test('a change appends only itself, and overruled lines do not pile up', () => {
-  const path = join(scratch(), 'ledger');
+  const path = join(scratch(), 'tables');
   const [writer, reader] = [open(path), open(path)];
   writer.put('kept', 'x'.repeat(10_000));
   const { size } = statSync(path);
@@ -56,13 +56,13 @@ test('a change appends only itself, and overruled lines do not pile up', () => {
 
 test('what the disk refused is kept, and written with the next change', () => {
   const folder = join(scratch(), 'folder');
-  const path = join(folder, 'ledger');
+  const path = join(folder, 'tables');
   writeFileSync(folder, 'a file, where the folder should be');
-  const ledger = open(path);
-  ledger.put('first', '1');
-  expect(ledger.entries()).toEqual({ first: '1' });
+  const tables = open(path);
+  tables.put('first', '1');
+  expect(tables.entries()).toEqual({ first: '1' });
   rmSync(folder);
   mkdirSync(folder);
-  ledger.put('second', '2');
+  tables.put('second', '2');
   expect(open(path).entries()).toEqual({ first: '1', second: '2' });
 });

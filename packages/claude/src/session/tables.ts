@@ -55,7 +55,7 @@ export class Table<Value> extends Map<string, Value> {
  * what it changes, however large the tables are, and hooks in several processes can share them.
  * Where the file cannot be written, they last as long as the process.
  */
-export class Ledger<Values extends Record<string, unknown>> {
+export class Tables<Values extends Record<string, unknown>> {
   readonly #path: string;
   readonly #schemas: { [Kind in keyof Values]: Schema<Values[Kind]> };
   readonly #tables = new Map<string, { kind: string; owner: string; table: Table<unknown> }>();
