@@ -173,15 +173,6 @@ test('D6: the daemon exits when idle', async () => {
   expect((await daemonOf(repo)).running).toBe(false);
 });
 
-test('D6: the daemon and its run end when the root is gone', async () => {
-  const { repo, checkpoint } = await scripted();
-  await setValue(repo, 'a', 'hold', ['--wait', '0']);
-  const visit = await checkpoint.held();
-  const { pid } = await daemonOf(repo);
-  repo.remove('.');
-  await Promise.all([pid, visit.pid].map(gone));
-});
-
 test('CI starts no daemon', async () => {
   const { repo } = await scripted();
   await repo.teach({ env: { CI: 'true' } });

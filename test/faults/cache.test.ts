@@ -47,7 +47,7 @@ test('a truncated or garbage cache is a miss, in a terminal and in the middle of
   repo.replace(ROUND, 'floor(cents)', 'round(cents)');
   damage(DAMAGES.truncated!);
   expect(await repo.stop({ stop_hook_active: true })).toMatchObject(SILENT);
-  await repo.expectNoStrays();
+  await repo.expectUnharmed();
 });
 
 test("past its limit, the cache drops the records and the tools' folders that were used longest ago", () => {

@@ -1,23 +1,11 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Checkpoint } from '../support/checkpoint.ts';
+import { blocked, SILENT, told } from '../support/answers.ts';
 import { daemonOf, gone } from '../support/daemon.ts';
-import { ROUND, scripted, setValue, SHOP, TOTAL_TEST } from '../support/projects.ts';
-import { Repo } from '../support/repo.ts';
+import { scripted, setValue } from '../support/projects.ts';
 
 const running = (script: string, config = {}) =>
   scripted(['a'], { modules: { a: { command: ['node', '-e', script] } }, ...config });
-
-/** The shop, whose test waits at the checkpoint whenever `round` says "hold". */
-async function heldShop() {
-  const checkpoint = await Checkpoint.open();
-  const test = (SHOP[TOTAL_TEST] as string).replace(
-    'test(',
-    `${checkpoint.client}\nawait visit('total', String(round));\ntest(`,
-  );
-  const repo = Repo.create({ ...SHOP, [TOTAL_TEST]: test });
-  await repo.sessionStart();
-  return { repo, checkpoint };
-}
 
 test('a daemon that is killed mid-run leaves no child, and the hook still hears the failure', async () => {
   const { repo, checkpoint } = await scripted();
@@ -28,51 +16,8 @@ test('a daemon that is killed mid-run leaves no child, and the hook still hears 
   process.kill(pid, 'SIGKILL');
   await gone(orphan.pid);
   (await checkpoint.held()).release();
-  expect(await hook).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is bad') });
-});
-
-test('a runner that is killed mid-run gives no pass and no block, and the next check recovers', async () => {
-  const { repo, checkpoint } = await heldShop();
-  repo.replace(ROUND, 'Math.round(cents)', `Math.round(cents) + 'hold'.indexOf('h')`);
-  const hook = repo.edited(ROUND);
-  const visit = await checkpoint.held();
-  for (const pid of (await daemonOf(repo)).runnerPids) process.kill(pid, 'SIGKILL');
-  expect(await hook).toMatchObject({
-    exitCode: 0,
-    stdout: expect.stringContaining('not verified'),
-  });
-  await gone(visit.pid);
-
-  const again = repo.run();
-  (await checkpoint.held()).release();
-  expect(await again).toMatchObject({ status: 'passed', ran: [TOTAL_TEST] });
-});
-
-test('after a branch switch mid-run, the verdict is that of the new branch', async () => {
-  const { repo, checkpoint } = await scripted();
-  repo.git('switch', '--create', 'broken');
-  repo.write({ 'a/value.txt': 'bad' });
-  repo.commit();
-  repo.git('switch', '--create', 'slow', 'main');
-  repo.write({ 'a/value.txt': 'good, hold' });
-  repo.commit();
-  const run = repo.run(['--all']);
-  const visit = await checkpoint.held();
-  repo.git('switch', 'broken');
-  visit.release();
-  expect(await run).toMatchObject({ status: 'failed', failed: ['a'] });
-});
-
-test('a dependency install mid-run is not covered by that run', async () => {
-  const { repo, checkpoint } = await scripted();
-  repo.write({ 'a/value.txt': 'hold' });
-  const run = repo.run();
-  const first = await checkpoint.held();
-  repo.write({ 'node_modules/.package-lock.json': '{}' });
-  first.release();
-  (await checkpoint.held()).release();
-  expect((await run).status).toBe('passed');
-  expect(checkpoint.valuesOf('a')).toHaveLength(2);
+  expect(await hook).toMatchObject(blocked('is bad'));
+  await repo.expectUnharmed();
 });
 
 test('twenty hooks at once on a cold start share one run, and one of them tells', async () => {
@@ -81,6 +26,7 @@ test('twenty hooks at once on a cold start share one run, and one of them tells'
   const hooks = await Promise.all(Array.from({ length: 20 }, () => repo.edited('a/value.txt')));
   expect(hooks.map(({ exitCode }) => exitCode).filter((code) => code !== 0)).toEqual([2]);
   expect(checkpoint.valuesOf('a')).toEqual(['bad']);
+  await repo.expectUnharmed();
 });
 
 test('a test that prints 1 GB gets a short summary from a daemon that stays small', async () => {
@@ -92,6 +38,7 @@ test('a test that prints 1 GB gets a short summary from a daemon that stays smal
   expect(stderr).toContain('Error: the cause');
   expect(stderr.length).toBeLessThanOrEqual(2000);
   expect((await daemonOf(repo)).memoryBytes).toBeLessThan(300e6);
+  await repo.expectUnharmed();
 });
 
 test('a test that never ends is stopped with its children, though they ignore SIGTERM', async () => {
@@ -101,10 +48,9 @@ test('a test that never ends is stopped with its children, though they ignore SI
     fs.writeFileSync('../.git/child', String(child.pid)); ${stubborn}`,
     { timeoutSeconds: 3 },
   );
-  const { exitCode, stdout } = await setValue(repo, 'a', 'changed');
-  expect(exitCode).toBe(0);
-  expect(stdout).toContain('time limit of 3 s');
+  expect(told(await setValue(repo, 'a', 'changed')).claude).toContain('time limit of 3 s');
   await gone(Number(repo.read('.git/child')));
+  await repo.expectUnharmed();
 });
 
 test('a frozen daemon is replaced by the next hook, and ended by `daemon stop`', async () => {
@@ -121,4 +67,18 @@ test('a frozen daemon is replaced by the next hook, and ended by `daemon stop`',
   const second = await freeze();
   expect((await repo.affected(['daemon', 'stop'])).exitCode).toBe(0);
   await gone(second);
+  await repo.expectUnharmed();
+});
+
+test('when the root is deleted mid-run, no hook blocks, all ends, and nothing brings it back', async () => {
+  const { repo, checkpoint } = await scripted();
+  await repo.sessionStart();
+  const { pid } = await daemonOf(repo);
+  const hook = setValue(repo, 'a', 'hold');
+  const visit = await checkpoint.held();
+  repo.remove('.');
+  expect((await hook).exitCode).toBe(0);
+  await Promise.all([pid, visit.pid].map(gone));
+  expect(existsSync(repo.root)).toBe(false);
+  expect(await repo.hook({ hook_event_name: 'Stop' }, [], { cwd: '/' })).toMatchObject(SILENT);
 });

@@ -20,9 +20,11 @@ export class Checkpoint {
   readonly visits: Visit[] = [];
   /** Source code of `visit(name, value)`, for a fixture. */
   client = '';
+  port = 0;
   /** The most visits that were open at once. */
   peak = 0;
   readonly #held: Visit[] = [];
+  #isHolding = true;
   readonly #events = new EventEmitter();
 
   static async open(): Promise<Checkpoint> {
@@ -45,6 +47,7 @@ export class Checkpoint {
       server.close();
     });
     const { port } = server.address() as AddressInfo;
+    checkpoint.port = port;
     checkpoint.client = `const visit = (name, value, env = {}) => new Promise((resolve) => {
   const socket = process.getBuiltinModule('node:net').connect(${port}, '127.0.0.1');
   socket.on('close', resolve).resume().write(JSON.stringify({ name, value, env, pid: process.pid }) + '\\n');
@@ -61,13 +64,19 @@ export class Checkpoint {
     }
   }
 
+  /** Lets every visit go, from now on too. */
+  releaseAll(): void {
+    this.#isHolding = false;
+    for (const visit of this.visits) visit.release();
+  }
+
   valuesOf(name: string): string[] {
     return this.visits.filter((visit) => visit.name === name).map(({ value }) => value);
   }
 
   #arrive(visit: Visit): void {
     this.visits.push(visit);
-    if (!visit.value.includes('hold')) return visit.release();
+    if (!this.#isHolding || !visit.value.includes('hold')) return visit.release();
     this.#held.push(visit);
     this.#events.emit('held');
   }

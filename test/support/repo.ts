@@ -1,4 +1,12 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import type { Verdict } from '@affected/core';
@@ -31,7 +39,10 @@ export class Repo {
   bin = affectedBin;
   /** The command that runs it, such as one that enters a namespace. */
   wrapper: string[] = [];
+  /** Variables for every call. */
+  env: Record<string, string> = {};
   session = crypto.randomUUID();
+  readonly #written = new Map<string, string | null>();
 
   /** A committed repository with the runner and its workspace packages linked into node_modules. */
   static create(files: Files, runner: Runner | null = 'vitest4'): Repo {
@@ -74,6 +85,8 @@ export class Repo {
 
   write(files: Files): void {
     writeFiles(this.root, files);
+    for (const [file, content] of Object.entries(files))
+      this.#written.set(file, typeof content === 'string' ? content : this.read(file));
   }
 
   replace(file: string, before: string, after: string): void {
@@ -84,6 +97,7 @@ export class Repo {
 
   remove(file: string): void {
     rmSync(this.path(file), { recursive: true });
+    this.#written.set(file, null);
   }
 
   git(...args: string[]): string {
@@ -108,7 +122,7 @@ export class Repo {
       cwd,
       input,
       // Loading extra certificates would triple the start of every Node.js, and no test goes online.
-      env: { ...terminalEnv(), NODE_EXTRA_CA_CERTS: undefined, ...env },
+      env: { ...terminalEnv(), NODE_EXTRA_CA_CERTS: undefined, ...this.env, ...env },
       extendEnv: false,
       reject: false,
     });
@@ -165,6 +179,16 @@ export class Repo {
         .stdout.filter((line) => line.includes(this.root))
         .map((line) => line.slice(0, 150));
     await expect.poll(strays, { timeout: 60_000, interval: 250 }).toEqual([]);
+  }
+
+  /** After a fault: no process is left, and the tree holds what git has or the test wrote, and no more. */
+  async expectUnharmed(): Promise<void> {
+    await this.expectNoStrays();
+    const changed = this.git('ls-files', '-z', '--modified', '--others', '--exclude-standard');
+    for (const file of changed.split('\0').filter(Boolean))
+      expect(existsSync(this.path(file)) ? this.read(file) : null, file).toBe(
+        this.#written.get(file),
+      );
   }
 
   async #verdict(args: string[], options?: CallOptions) {

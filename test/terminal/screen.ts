@@ -14,7 +14,6 @@ export interface LaunchOptions {
   /** Whether it gets a real pseudo-terminal, or pipes. */
   pty?: boolean;
   env?: Record<string, string>;
-  nodeArgs?: string[];
 }
 
 /** The running command, as someone sees it who sits in front of it. */
@@ -32,12 +31,8 @@ export class Screen {
   readonly #stdin: NodeJS.WritableStream;
   #isOver = false;
 
-  constructor(
-    repo: Repo,
-    args: string[],
-    { pty = false, env = {}, nodeArgs = [] }: LaunchOptions = {},
-  ) {
-    const command = [process.execPath, ...nodeArgs, repo.bin, ...args];
+  constructor(repo: Repo, args: string[], { pty = false, env = {} }: LaunchOptions = {}) {
+    const command = [...repo.wrapper, process.execPath, repo.bin, ...args];
     const python = join(pythonEnvironment('current'), 'bin', 'python');
     const [file = '', ...rest] = pty ? [python, '-c', IN_PTY, ...command] : command;
     const child = execa(file, rest, {

@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { daemonOf } from '../support/daemon.ts';
+import { Namespace } from '../support/namespace.ts';
 import { ROUND, scripted, SHOP } from '../support/projects.ts';
-import { Repo, scratch } from '../support/repo.ts';
+import { Repo } from '../support/repo.ts';
 import { Screen, type LaunchOptions } from './screen.ts';
 
 const VERDICT_END = /^Watching for changes.*/m;
@@ -18,30 +18,6 @@ function watching(repo: Repo, args: string[] = [], options?: LaunchOptions) {
     return text.split(VERDICT_END)[seen - 1]!.trim();
   };
   return { screen, next };
-}
-
-/** Notes each path that is watched, and has no watches left after `limit`, as the kernel would say. */
-function limitedWatches(limit: number): { nodeArgs: string[]; watched: () => string[] } {
-  const folder = scratch();
-  const [preload, log] = [join(folder, 'preload.cjs'), join(folder, 'watched.txt')];
-  writeFileSync(log, '');
-  writeFileSync(
-    preload,
-    `const fs = require('node:fs');
-const { watch } = fs;
-let left = ${limit};
-fs.watch = (path, ...rest) => {
-  if (left-- <= 0) throw Object.assign(new Error('ENOSPC: System limit for number of file watchers reached'), { code: 'ENOSPC' });
-  const watcher = watch(path, ...rest);
-  fs.appendFileSync(${JSON.stringify(log)}, path + '\\n');
-  return watcher;
-};
-require('node:module').syncBuiltinESMExports();`,
-  );
-  return {
-    nodeArgs: ['--require', preload],
-    watched: () => readFileSync(log, 'utf8').split('\n').filter(Boolean),
-  };
 }
 
 test('a burst of saves is one run, and so is a branch switch', async () => {
@@ -135,7 +111,7 @@ test('a file that was saved while there was no verdict still has its formatting 
   expect(await next()).toMatch(/Not formatted .*\n {2}ugly.js/);
 });
 
-test("D2: only the project's folders are watched", async () => {
+test("D2: only the project's folders are watched, and with no watches left it scans", async (context) => {
   const { repo } = await scripted();
   repo.write({
     '.gitignore': 'node_modules\nout\n',
@@ -144,26 +120,23 @@ test("D2: only the project's folders are watched", async () => {
     'nested/.git/HEAD': '',
   });
   mkdirSync(repo.path('a/empty'));
-  const { nodeArgs, watched } = limitedWatches(Infinity);
-  const { next } = watching(repo, [], { nodeArgs });
+  const namespace = await Namespace.open(context);
+  // One for each of the root, a and a/empty.
+  namespace.sh('echo 3 > /proc/sys/user/max_inotify_watches');
+  repo.wrapper = namespace.wrapper;
+  const { screen, next } = watching(repo);
   await next();
-  // The root comes last.
-  await expect.poll(watched, { timeout: 60_000 }).toContain(repo.root);
   repo.write({ 'a/empty/first.txt': '' });
   expect(await next()).toContain('Changed: a/empty/first.txt');
-  expect(
-    watched()
-      .map((path) => relative(repo.root, path))
-      .sort(),
-  ).toEqual(['', 'a', 'a/empty']);
-});
+  expect(screen.text).not.toContain('scanned instead');
 
-test('D2: with no watches left, it scans, and says so once', async () => {
-  const { repo } = await scripted(['a', 'b', 'c']);
-  const { screen, next } = watching(repo, [], limitedWatches(1));
-  await next();
+  for (const name of ['b', 'c']) mkdirSync(repo.path(name));
   await screen.shows(/scanned instead: ENOSPC/);
-  repo.write({ 'b/value.txt': 'bad', 'b/new/file.txt': '' });
+  repo.write({ 'a/value.txt': 'bad', 'a/new/file.txt': '' });
   expect(await next()).toContain('1 failed');
   expect(screen.text.match(/scanned instead/g)).toHaveLength(1);
+  screen.type('q');
+  expect(await screen.exitCode).toBe(0);
+  repo.remove('nested');
+  await repo.expectUnharmed();
 });
