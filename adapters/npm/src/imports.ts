@@ -39,13 +39,15 @@ export function importsIn(view: WorkspaceView, packages: Packages): Ecosystem['i
   const known = placers.get(packages);
   const placer = known?.setting === setting ? known : new Placer(view, packages, setting);
   placers.set(packages, placer);
-  return view.imports({
+  const { targets } = view.imports({
     id: 'npm',
     files: placer.scripts,
     namesIn: specifiersIn,
     place: (file, specifier) => placer.place(file, specifier),
     setting,
-  }).targets;
+  });
+  placer.release();
+  return targets;
 }
 
 export function specifiersIn(source: string): string[] {
@@ -74,6 +76,11 @@ class Placer {
     this.scripts = [...files].filter((file) => SCRIPT.test(file));
     this.#view = { root, files };
     this.#packages = packages;
+  }
+
+  /** The resolver's memory is native, so the garbage collector would be in no hurry. */
+  release(): void {
+    this.#resolver.clearCache();
   }
 
   place(file: string, specifier: string): string[] {

@@ -1,9 +1,10 @@
 // The go-between of `launch`. Exits with 0 once a daemon listens, whichever client started it.
 import { spawn } from 'node:child_process';
 
-// A small young generation keeps the daemon's memory low.
+// A small young generation, and an old one that grows slowly, keep the daemon's memory low.
 const args = [
   '--max-semi-space-size=4',
+  '--heap-growing-percent=40',
   `${import.meta.dirname}/daemon.cjs`,
   ...process.argv.slice(2),
 ];

@@ -2,13 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Imports, ImportScan } from '@affected/core';
 import type { State } from './state.ts';
 
+interface Scanned extends Pick<ImportScan, 'files' | 'setting'> {
+  generation: number;
+  targets: Map<string, string[]>;
+}
+
 /** Reads a file's imports once for its bytes, and places them once for each setting. */
 export class ImportScans {
   readonly #state: State;
-  readonly #latest = new Map<
-    string,
-    { files: readonly string[]; setting: string; targets: Map<string, string[]> }
-  >();
+  readonly #latest = new Map<string, Scanned>();
 
   constructor(state: State) {
     this.#state = state;
@@ -27,15 +29,17 @@ export class ImportScans {
       placed.get(file, stamp) ??
       placed.put(file, stamp, [...new Set(namesOf(file).flatMap((name) => place(file, name)))]);
 
-    let latest = this.#latest.get(id);
-    const known = latest?.files === files && latest.setting === setting && latest.targets;
-    const isSame = (file: string, before: string[] | undefined, now = targetsOf(file)): boolean =>
-      before === now || isDeepStrictEqual(before, now);
-    if (!latest || !known || !files.every((file) => isSame(file, known.get(file)))) {
-      latest = { files, setting, targets: new Map() };
-      for (const file of files) latest.targets.set(file, targetsOf(file));
-      this.#latest.set(id, latest);
-    }
-    return { targets: latest.targets, namesOf: (file) => namesOf(file) };
+    const known = this.#latest.get(id);
+    const holds =
+      known?.files === files &&
+      known.setting === setting &&
+      (disk.rewrittenAfter(known.generation) ?? files).every(
+        (file) =>
+          !known.targets.has(file) || isDeepStrictEqual(known.targets.get(file), targetsOf(file)),
+      );
+    const targets = holds ? known.targets : new Map<string, string[]>();
+    if (!holds) for (const file of files) targets.set(file, targetsOf(file));
+    this.#latest.set(id, { files, setting, targets, generation: disk.generation });
+    return { targets, namesOf: (file) => namesOf(file) };
   }
 }

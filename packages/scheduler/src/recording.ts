@@ -104,9 +104,9 @@ function environmentOf(dir: string): Input[] {
 
 /** The files of the tree, then or now, that were touched since the mark. Follows a sweep. */
 export function touchedInTree(state: State, { project }: Plan, mark: Mark): string[] {
-  const [then, now] = [project.view.files, state.tree.files];
-  const files = then === now ? now : new Set([...then, ...now]);
-  return [...files].filter((file) => state.disk.touchedSince(file, mark));
+  return state.disk
+    .allTouchedSince(mark)
+    .filter((path) => project.view.files.has(path) || state.tree.files.has(path));
 }
 
 /** Those of the paths that a blind run could have used. */

@@ -1,5 +1,5 @@
 import { changesBetween, idOf, type Snapshot } from '@affected/cache';
-import { reaches, type ModuleGraph } from '@affected/core';
+import { cached, perObject, reaches, type ModuleGraph } from '@affected/core';
 import type { Project } from './project.ts';
 import type { State } from './state.ts';
 
@@ -18,8 +18,7 @@ export class Scopes {
   readonly #state: State;
   readonly #project: Project;
   readonly #graph: ModuleGraph;
-  readonly #scopes = new Map<string, Scope>();
-  #filesByModule: Map<string, string[]> | undefined;
+  readonly #whole = new Map<string, Scope>();
 
   constructor(state: State, project: Project) {
     this.#state = state;
@@ -43,34 +42,31 @@ export class Scopes {
   }
 
   #scope(module: string, blind: boolean): Scope {
-    const key = `${blind} ${module}`;
-    let scope = this.#scopes.get(key);
-    if (!scope) {
-      const snapshot = this.#snapshot(module, blind);
-      scope = { id: idOf(snapshot), snapshot, changes: new Map() };
-      this.#scopes.set(key, scope);
-    }
-    return scope;
-  }
-
-  #snapshot(module: string, blind: boolean): Snapshot {
-    const owner = this.#graph.modules.get(module);
-    const files = this.#filesOf(module).filter((file) => owner && reaches(file, owner));
-    if (blind) return this.#state.snapshotOf(files);
-    const { data } = this.#project;
-    return new Map(
-      files.filter((file) => data.has(file)).map((file) => [file, data.get(file) ?? '']),
-    );
-  }
-
-  #filesOf(module: string): string[] {
-    if (!this.#filesByModule) {
-      this.#filesByModule = new Map(this.#project.modules.map(({ name }) => [name, []]));
-      for (const file of this.#project.view.files) {
-        for (const { name } of this.#graph.ownersOf(file))
-          this.#filesByModule.get(name)?.push(file);
-      }
-    }
-    return this.#filesByModule.get(module) ?? [];
+    const { data, view } = this.#project;
+    const graph = this.#graph;
+    return cached(blind ? this.#whole : dataScopes(graph)(data), module, () => {
+      const snapshot = blind
+        ? this.#state.snapshotOf(filesByModule(graph)(view.files).get(module) ?? [])
+        : new Map(
+            filesByModule(graph)(data)
+              .get(module)
+              ?.map((file) => [file, data.get(file) ?? '']),
+          );
+      return { id: idOf(snapshot), snapshot, changes: new Map() };
+    });
   }
 }
+
+// An edit to source leaves the graph, the files and the data the same objects, and so these too.
+const dataScopes = perObject<ModuleGraph, (data: Snapshot) => Map<string, Scope>>(() =>
+  perObject<Snapshot, Map<string, Scope>>(() => new Map()),
+);
+const filesByModule = perObject((graph: ModuleGraph) =>
+  perObject((files: Snapshot | ReadonlySet<string>) => {
+    const byModule = new Map<string, string[]>();
+    for (const file of files.keys())
+      for (const owner of graph.ownersOf(file))
+        if (reaches(file, owner)) cached(byModule, owner.name, () => []).push(file);
+    return byModule;
+  }),
+);

@@ -41,6 +41,8 @@ interface Entry extends Stamp {
   seenAt: number;
   changedAt: number;
   retypedAt: number;
+  /** The disk's generation after the sweep that last found it touched. */
+  generation: number;
 }
 
 const EMPTY: Listing = { names: [], folders: new Set() };
@@ -61,6 +63,8 @@ export class Disk {
   readonly #inOrder: Entry[] = [];
   readonly #hashed = new Map<string, Hashed>();
   #tick = 0;
+  /** The last generation in which a path came or went. */
+  #reshapedIn = 0;
 
   constructor(root: string, hashed: readonly Hashed[] = []) {
     this.root = root;
@@ -111,6 +115,7 @@ export class Disk {
       (entry, index) => (!helper?.confirms(index, entry) || entry.racy) && this.#update(entry),
     );
     if (touched.length > 0) this.generation += 1;
+    for (const entry of touched) entry.generation = this.generation;
     return touched.map(({ path }) => path);
   }
 
@@ -121,9 +126,17 @@ export class Disk {
 
   /** Whether a file was written since, even with the same bytes, or a folder's names changed. */
   touchedSince(path: string, mark: Mark): boolean {
-    const entry = this.#entry(path);
-    if (entry.changedAt >= mark.tick) return true;
-    return entry.seenAt >= mark.tick && entry.ctimeMs + tickOf(entry) >= mark.timeMs;
+    return isTouchedSince(this.#entry(path), mark);
+  }
+
+  allTouchedSince(mark: Mark): string[] {
+    return this.#inOrder.filter((entry) => isTouchedSince(entry, mark)).map(({ path }) => path);
+  }
+
+  /** The files that were written after a generation, or nothing if any path also came or went. */
+  rewrittenAfter(generation: number): string[] | undefined {
+    if (this.#reshapedIn > generation) return undefined;
+    return this.#inOrder.filter((entry) => entry.generation > generation).map(({ path }) => path);
   }
 
   cameOrWentSince(path: string, mark: Mark): boolean {
@@ -179,6 +192,7 @@ export class Disk {
       seenAt: this.#tick,
       changedAt: 0,
       retypedAt: 0,
+      generation: 0,
     };
     this.#entries.set(path, entry);
     this.#inOrder.push(entry);
@@ -199,6 +213,7 @@ export class Disk {
     else if (type === 'file') touched = !sameStats || this.contentOf(path) !== before;
     else touched = listing !== undefined && this.#relist(path, entry, listing);
     if (touched) entry.changedAt = this.#tick;
+    if (touched && (type !== 'file' || entry.type !== type)) this.#reshapedIn = this.generation + 1;
     return touched;
   }
 
@@ -232,6 +247,12 @@ export class Disk {
 function typeOf(stats: Stats | undefined): PathType {
   if (!stats) return 'absent';
   return stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
+}
+
+function isTouchedSince(entry: Entry, { tick, timeMs }: Mark): boolean {
+  return (
+    entry.changedAt >= tick || (entry.seenAt >= tick && entry.ctimeMs + tickOf(entry) >= timeMs)
+  );
 }
 
 /** How far a timestamp may lag behind the write. Whole seconds betray a coarse file system. */

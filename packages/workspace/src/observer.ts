@@ -1,4 +1,5 @@
 import {
+  cached,
   childOf,
   digest,
   digestOf,
@@ -6,6 +7,7 @@ import {
   isWithin,
   nameOf,
   parentOf,
+  perObject,
   splitInput,
   stemOf,
   type Env,
@@ -14,11 +16,14 @@ import {
 import picomatch from 'picomatch';
 import type { Disk, Mark } from './disk.ts';
 
+const digestsIn = perObject<Env, Map<Input, string>>(() => new Map());
+
 /** Gives each kind of input its present digest, and tells which paths stand behind it. */
 export class Observer {
   readonly #disk: Disk;
   readonly #named: (stem: string) => string[];
   readonly #digests = new Map<Input, string>();
+  readonly #globsWith = new Map<string, Set<Input>>();
   #generation = -1;
 
   constructor(disk: Disk, named: (stem: string) => string[]) {
@@ -27,15 +32,8 @@ export class Observer {
   }
 
   digest(input: Input, env: Env): string {
-    if (this.#generation !== this.#disk.generation) {
-      this.#digests.clear();
-      this.#generation = this.#disk.generation;
-    }
-    const known = this.#digests.get(input);
-    if (known !== undefined) return known;
-    const value = this.#observe(input, env);
-    if (!/^(env|named):/.test(input)) this.#digests.set(input, value);
-    return value;
+    if (this.#generation !== this.#disk.generation) this.#forgetOutdated();
+    return this.#digests.get(input) ?? this.#learn(input, env);
   }
 
   /** The paths to sweep before the input's digest can be trusted. */
@@ -61,6 +59,23 @@ export class Observer {
     );
   }
 
+  #learn(input: Input, env: Env): string {
+    const observe = (): string => this.#observe(input, env);
+    if (input.startsWith('env:')) return cached(digestsIn(env), input, observe);
+    // The tree's names catch up with the disk's only after the sweep.
+    return input.startsWith('named:') ? observe() : cached(this.#digests, input, observe);
+  }
+
+  #forgetOutdated(): void {
+    const rewritten = this.#disk.rewrittenAfter(this.#generation);
+    this.#generation = this.#disk.generation;
+    if (!rewritten) for (const known of [this.#digests, this.#globsWith]) known.clear();
+    for (const path of rewritten ?? []) {
+      this.#digests.delete(`file:${path}`);
+      for (const glob of this.#globsWith.get(path) ?? []) this.#digests.delete(glob);
+    }
+  }
+
   #observe(input: Input, env: Env): string {
     const [kind, subject] = splitInput(input);
     switch (kind) {
@@ -76,8 +91,11 @@ export class Observer {
           .join();
       case 'named':
         return digestOf(this.#named(subject));
-      case 'glob':
-        return digestOf(this.#matches(subject).map((path) => [path, this.#disk.contentOf(path)]));
+      case 'glob': {
+        const paths = this.#matches(subject);
+        for (const path of paths) cached(this.#globsWith, path, () => new Set()).add(input);
+        return digestOf(paths.map((path) => [path, this.#disk.contentOf(path)]));
+      }
       case 'env':
         if (!subject.endsWith('*'))
           return Object.hasOwn(env, subject) ? digest(`${subject}=${env[subject]}`) : '';
@@ -107,9 +125,8 @@ export class Observer {
         );
     };
     const base = folderOf(picomatch.scan(pattern).base);
-    return (this.#disk.typeOf(base) === 'file' ? [base] : filesIn(base)).filter(
-      globMatcher(pattern),
-    );
+    const files = this.#disk.typeOf(base) === 'file' ? [base] : filesIn(base);
+    return base === folderOf(pattern) ? files : files.filter(globMatcher(pattern));
   }
 }
 
