@@ -1,20 +1,15 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { AffectedClient } from '../support/affected-client.ts';
 import { scratchFolder } from '../support/on-exit.ts';
 import { expectExit } from '../support/timed-command.ts';
-import type { EditKind, EditSite, Peer, Suite } from './suite.ts';
+import type { EditKind, Peer, Suite } from './suite.ts';
 
 export interface Settings {
   samples: number;
   fullSamples: number;
   hookSamples: number;
+  soakEdits: number;
   edits: EditKind;
 }
-
-// Lets a peer's file watcher hear of the edit. Every tool gets the pause, and it is not timed.
-const SETTLE_MS = 100;
 
 /** The workspaces and daemons that scenarios share, each set up when first needed. */
 export class Bench {
@@ -23,8 +18,6 @@ export class Bench {
   readonly root: string;
   #warm: AffectedClient | undefined;
   #peerRoots = new Map<Peer, string>();
-  // Starts somewhere new, in case a tool keeps a cache outside the workspace.
-  #serial = Date.now() % 1e9;
 
   constructor(suite: Suite, settings: Settings, root: string) {
     this.suite = suite;
@@ -56,24 +49,6 @@ export class Bench {
       this.#peerRoots.set(peer, root);
     }
     return root;
-  }
-
-  /** Runs `action` while a never seen edit is on disk. */
-  async withEdit<T>(
-    root: string,
-    site: EditSite,
-    kind: EditKind,
-    action: () => Promise<T>,
-  ): Promise<T> {
-    const path = join(root, site.file);
-    const original = readFileSync(path, 'utf8');
-    writeFileSync(path, site.edit(original, kind, ++this.#serial));
-    try {
-      await sleep(SETTLE_MS);
-      return await action();
-    } finally {
-      writeFileSync(path, original);
-    }
   }
 }
 

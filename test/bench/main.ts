@@ -13,12 +13,16 @@ import { REUSABLE, type RepositorySettings } from './repository/contender.ts';
 import { GRADLE_SCENARIOS, gradleSections } from './repository/gradle-sections.ts';
 import { jsSections } from './repository/js-sections.ts';
 import { pythonSections } from './repository/python-sections.ts';
+import { wideSections } from './repository/wide-sections.ts';
+import { MixedTree } from './scale/mixed-tree.ts';
+import { scaleSections, type ScaleSettings } from './scale/sections.ts';
 import { coldHook } from './scenarios/cold-hook.ts';
 import { daemonMemory } from './scenarios/daemon-memory.ts';
 import { edit, warmPeer } from './scenarios/edit.ts';
 import { firstRun } from './scenarios/first-run.ts';
 import { guards } from './scenarios/guards.ts';
 import { plan } from './scenarios/plan.ts';
+import { soak } from './scenarios/soak.ts';
 import { unchanged } from './scenarios/unchanged.ts';
 import { watch } from './scenarios/watch.ts';
 import { startSignal } from './start-signal.ts';
@@ -39,9 +43,12 @@ const SCENARIOS: Record<string, (bench: Bench) => Promise<Section | undefined>> 
   plan,
   watch,
   memory: daemonMemory,
+  soak,
   cold: coldHook,
 };
-const ALL_SCENARIOS = [...Object.keys(SCENARIOS), ...GRADLE_SCENARIOS];
+const ALL_SCENARIOS = [...Object.keys(SCENARIOS), ...GRADLE_SCENARIOS, 'wide'];
+/** These take long. */
+const ON_REQUEST = ['soak', 'wide'];
 const GENERATED_GRADLE_SPEED_UP = 1.4;
 
 interface Workspace {
@@ -49,8 +56,8 @@ interface Workspace {
   sections: AsyncIterable<Section>;
 }
 
-interface Flags extends Settings, RepositorySettings {
-  suite: keyof typeof SUITES | 'gradle';
+interface Flags extends Settings, RepositorySettings, ScaleSettings {
+  suite: keyof typeof SUITES | 'gradle' | 'mixed';
   packages: number;
   tests: number;
   layout?: string;
@@ -74,17 +81,23 @@ const program: Command = new Command('npm run bench --')
       `what to measure; Gradle has ${GRADLE_SCENARIOS.join(' and ')}`,
     )
       .choices(ALL_SCENARIOS)
-      .default(ALL_SCENARIOS, 'all'),
+      .default(
+        ALL_SCENARIOS.filter((name) => !ON_REQUEST.includes(name)),
+        'all but soak and wide',
+      ),
   )
   .optionsGroup('For a generated workspace:')
   .addOption(
     new Option('--suite <name>', 'the ecosystem')
-      .choices([...Object.keys(SUITES), 'gradle'])
+      .choices([...Object.keys(SUITES), 'gradle', 'mixed'])
       .default('vitest'),
   )
   .option('--layout <name>', 'vitest: "projects" (a root config, the default) or "packages" (none)')
   .option('--packages <count>', 'packages in the workspace', integerFrom(2), 20)
   .option('--tests <count>', 'test files in each package', integerFrom(1), 10)
+  .option('--files <count>', 'mixed: files in the tree', integerFrom(2000), 20_000)
+  .option('--no-full-run', 'mixed: run only the modules that are edited')
+  .option('--soak-edits <count>', 'edits in the soak', integerFrom(50), 1000)
   .option('--hook-samples <count>', 'samples with nothing changed', integerFrom(1), 40)
   .addOption(
     new Option('--edits <kind>', 'whether the edit fails tests')
@@ -122,10 +135,7 @@ const flags = program.parse().opts<Flags>();
 const [path] = program.args;
 const machine = `${availableParallelism()} cores (${cpus()[0]?.model}), ${process.platform}, Node ${process.version}`;
 const sections: Section[] = [];
-const workspace =
-  path === undefined && flags.suite !== 'gradle'
-    ? generatedWorkspace(SUITES[flags.suite])
-    : await seededRepository().catch(fail);
+const workspace = await chosenWorkspace().catch(fail);
 console.log(`${workspace.description}\n${machine}`);
 console.log(
   'Times are medians. Peak memory is the summed RSS of a process tree, daemons included.',
@@ -151,6 +161,14 @@ if (flags.json !== undefined) {
     resolve(process.env.INIT_CWD ?? '.', flags.json),
     `${JSON.stringify(record, dropOutput, 2)}\n`,
   );
+}
+
+async function chosenWorkspace(): Promise<Workspace> {
+  if (path !== undefined || flags.suite === 'gradle') return seededRepository();
+  if (flags.suite !== 'mixed') return generatedWorkspace(SUITES[flags.suite]);
+  const tree = new MixedTree(flags.files);
+  const description = `${flags.files} files in ${tree.modules} npm, Python and Gradle modules`;
+  return { description, sections: scaleSections(tree, flags) };
 }
 
 function generatedWorkspace({ layouts, define }: SuiteDefinition): Workspace {
@@ -195,7 +213,9 @@ async function seededRepository(): Promise<Workspace> {
   };
   return {
     description: `${isGenerated ? '10 Java modules' : repository.root}, seed ${flags.seed}`,
-    sections: sectionsFor[name](),
+    sections: flags.scenarios.includes('wide')
+      ? wideSections(repository, ECOSYSTEMS[name].open(repository), flags)
+      : sectionsFor[name](),
   };
 }
 

@@ -28,7 +28,7 @@ export async function measure(
   return { ...outcome, peakBytes: Math.max(...(await Promise.all(readings))) || undefined };
 }
 
-async function treeBytes(roots: number[]): Promise<number> {
+export async function treeBytes(roots: number[]): Promise<number> {
   if (process.platform === 'win32') return 0;
   const { stdout } = await execa('ps', ['-A', '-o', 'pid=,ppid=,rss='], { lines: true });
   const processes = stdout.map((line) => {

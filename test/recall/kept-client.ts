@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AffectedClient } from '../support/affected-client.ts';
-import type { Command } from '../support/timed-command.ts';
 import type { Repository } from './repository.ts';
 
 /** The other side runs only tests, so the linters and type checks of a repository are left out. */
@@ -11,22 +10,17 @@ export const RUN_TESTS = ['run', '--json', '-t', 'test'];
 export class KeptClient extends AffectedClient {
   readonly #cache: string;
   readonly #stamp: string;
-  readonly #env: Record<string, string>;
 
   constructor({ root, keptFolder }: Repository, env: Record<string, string> = {}) {
-    super(root);
-    this.#cache = join(keptFolder, 'affected');
+    const cache = join(keptFolder, 'affected');
+    super(root, { ...env, AFFECTED_CACHE_DIR: cache });
+    this.#cache = cache;
     this.#stamp = join(this.#cache, 'complete');
-    this.#env = { ...env, AFFECTED_CACHE_DIR: this.#cache };
   }
 
   /** Whether the kept cache has seen a whole run. */
   get hasLearnt(): boolean {
     return existsSync(this.#stamp);
-  }
-
-  override command(args: string[]): Command {
-    return { ...super.command(args), env: this.#env };
   }
 
   /** Does `fullRun` with no daemon and an empty cache. */

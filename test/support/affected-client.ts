@@ -33,10 +33,11 @@ export type DaemonStatus = z.infer<typeof daemonSchema>;
 /** Drives the built `affected` in one repository, with an empty cache kept outside it. */
 export class AffectedClient {
   readonly root: string;
-  #cacheFolder = scratchFolder('cache');
+  readonly #env: Record<string, string>;
   #sessionId: string = randomUUID();
 
-  constructor(root: string) {
+  constructor(root: string, env: Record<string, string> = {}) {
+    this.#env = { AFFECTED_CACHE_DIR: scratchFolder('cache'), ...env };
     this.root = root;
     onExit(() => {
       const { file, args, cwd, env } = this.command(['daemon', 'stop']);
@@ -45,8 +46,7 @@ export class AffectedClient {
   }
 
   command(args: string[]): Command {
-    const env = { AFFECTED_CACHE_DIR: this.#cacheFolder };
-    return { file: process.execPath, args: [affectedBin, ...args], cwd: this.root, env };
+    return { file: process.execPath, args: [affectedBin, ...args], cwd: this.root, env: this.#env };
   }
 
   run(args: string[], options?: RunOptions): Promise<Outcome> {
@@ -55,18 +55,18 @@ export class AffectedClient {
 
   async startSession(): Promise<void> {
     this.#sessionId = randomUUID();
-    const hook = this.#hook({ hook_event_name: 'SessionStart', source: 'startup' });
+    const hook = this.hook({ hook_event_name: 'SessionStart', source: 'startup' });
     expectExit(await runTimed(hook), 0, 'The SessionStart hook');
   }
 
   /** What Claude Code runs after its Edit tool changed `file`, which is relative to the root. */
   editHook(file: string, args: string[] = []): Command {
     const tool = { tool_name: 'Edit', tool_input: { file_path: join(this.root, file) } };
-    return this.#hook({ hook_event_name: 'PostToolUse', ...tool }, args);
+    return this.hook({ hook_event_name: 'PostToolUse', ...tool }, args);
   }
 
   stopHook(): Command {
-    return this.#hook({ hook_event_name: 'Stop', stop_hook_active: false });
+    return this.hook({ hook_event_name: 'Stop', stop_hook_active: false });
   }
 
   async daemonStatus(): Promise<DaemonStatus> {
@@ -77,7 +77,7 @@ export class AffectedClient {
     expectExit(await this.run(['daemon', 'stop']), 0, 'affected daemon stop');
   }
 
-  #hook(fields: object, args: string[] = []): Command {
+  hook(fields: object, args: string[] = []): Command {
     const input = JSON.stringify({ session_id: this.#sessionId, cwd: this.root, ...fields });
     return { ...this.command(['hook', ...args]), input };
   }

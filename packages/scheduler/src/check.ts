@@ -1,33 +1,17 @@
 import { EventEmitter } from 'node:events';
-import type { Attempt } from '@affected/cache';
-import {
-  BUILD,
-  messageOf,
-  statusOf,
-  unverified,
-  type TaskResult,
-  type Verdict,
-} from '@affected/core';
+import { BUILD, messageOf, unverified, type TaskResult, type Verdict } from '@affected/core';
 import type { Outcome, Watcher } from './job.ts';
-import type { Outputs } from './outputs.ts';
-import { resultOf, type Plan, type Ran, type Step } from './plan.ts';
+import type { Plan, Ran, Step } from './plan.ts';
+import { describeBroken, resultOf, resultOfRun, verdictOf } from './results.ts';
+import { Retries, type RetryRules } from './retries.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { Sharing } from './sharing.ts';
 
-/** How often a task is run while its inputs keep being touched. */
-const MAX_RUNS = 3;
-const NO_SUITES = 'Found no tests, and no "command" in affected.config.json.';
-
-export interface Planning {
+export interface Planning extends RetryRules {
   plan(ran: ReadonlyMap<string, Ran>): Promise<Plan>;
   /** Whether nothing changed since the plan, as of the last sweep. */
   isCurrent(plan: Plan): boolean;
-  /** Whether anything but a task's output changed in the tree since the plan. */
-  wasEditedSince(plan: Plan): boolean;
-  outputs: Outputs;
   sharing: Sharing | undefined;
-  /** Whether a test that fails is run once more. */
-  confirms: boolean;
 }
 
 /** Plans and runs, again if the tree changed meanwhile, until the verdict fits the disk. */
@@ -43,12 +27,7 @@ export class Check {
   readonly #scheduler: Scheduler;
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #ran = new Map<string, Ran>();
-  /** Results that cannot be cached, yet stand for this check, as running again would settle nothing. */
-  readonly #final = new Map<string, { plan: Plan; result: TaskResult }>();
-  /** Per task and run, the inputs that were touched meanwhile. */
-  readonly #runs = new Map<string, string[][]>();
-  /** The reruns that are due to a reason of their own, each given once, and so do not count. */
-  readonly #excused = new Set<string>();
+  readonly #retries: Retries;
   #results = new Map<string, TaskResult>();
   #withdraw = (): void => {};
   #replan = (): void => {};
@@ -56,6 +35,7 @@ export class Check {
   constructor(planning: Planning, scheduler: Scheduler) {
     this.#planning = planning;
     this.#scheduler = scheduler;
+    this.#retries = new Retries(planning);
     this.done = this.#run()
       .then(async () => {
         this.#withdraw();
@@ -110,7 +90,7 @@ export class Check {
     while (!this.cancelled) {
       const plan = await this.#planning.plan(this.#ran);
       if (this.cancelled) return;
-      if (this.plan && this.#planning.wasEditedSince(this.plan)) this.#forgetCleanRuns();
+      if (this.plan && this.#planning.wasEditedSince(this.plan)) this.#retries.forgetCleanRuns();
       this.plan = plan;
       this.#results = new Map();
       for (const step of plan.steps) this.#results.set(step.key, this.#resultFor(step));
@@ -119,15 +99,6 @@ export class Check {
       const allRan = await this.#runSteps(plan, this.#readyAmong(pending));
       if (allRan && this.#planning.isCurrent(plan)) return;
     }
-  }
-
-  /** Only an edit earns a task more runs, or tasks that undo each other would never end. */
-  #forgetCleanRuns(): void {
-    for (const [key, runs] of this.#runs)
-      this.#runs.set(
-        key,
-        runs.filter((touched) => touched.length > 0),
-      );
   }
 
   #isPending(key: string): boolean {
@@ -143,7 +114,7 @@ export class Check {
         !(
           isBuilding &&
           task.kind !== BUILD &&
-          (result.durationMs === undefined || this.#runs.has(key))
+          (result.durationMs === undefined || this.#retries.hasRun(key))
         ),
     );
   }
@@ -175,106 +146,28 @@ export class Check {
   /** Says whether the step has its result under this plan. */
   #settle(plan: Plan, step: Step, outcome: Outcome): boolean {
     if (!('attempt' in outcome)) return false;
-    const { attempt } = outcome;
-    const result = resultOfRun(step, attempt);
-    if (outcome.kind === 'premature' && this.#excuse(step, outcome.unbuilt.join())) return false;
-    if (
-      outcome.kind === 'ran' &&
-      this.#wantsConfirming(plan, step, attempt) &&
-      this.#excuse(step, 'confirm')
-    )
-      return false;
-    const touched = outcome.kind === 'disturbed' ? outcome.touched : [];
-    const runs = [...(this.#runs.get(step.key) ?? []), touched];
-    this.#runs.set(step.key, runs);
-
-    if (outcome.kind === 'premature') return false;
-    if (outcome.kind === 'ran') {
-      this.#ran.set(step.key, { attempt, result });
-      // A run that an earlier plan started may have seen other bytes. The next plan compares them.
-      const isOurs = outcome.generation === plan.project.generation;
-      if (isOurs) this.#show(step, result);
-      // A failure stands even if its footprint never holds.
-      if (isOurs && result.status === 'failed' && runs.length >= MAX_RUNS)
-        this.#final.set(step.key, { plan, result });
-      // After a build, what waited for it can be compared.
-      return isOurs && step.task.kind !== BUILD;
-    }
-    // Data that changes during every run is written by the task's own child processes.
-    const { outputs } = this.#planning;
-    const isOutput = (path: string): boolean =>
-      outputs.has(path) ||
-      (runs.length >= MAX_RUNS &&
-        plan.project.isData(path) &&
-        runs.every((paths) => paths.includes(path)));
-    outputs.add(touched.filter(isOutput));
-    if (touched.every(isOutput)) this.#final.set(step.key, { plan, result });
-    return false;
+    const counts = this.#retries.note(plan, step, outcome);
+    if (!counts || outcome.kind !== 'ran') return false;
+    const result = resultOfRun(step, outcome.attempt);
+    this.#ran.set(step.key, { attempt: outcome.attempt, result });
+    // A run that an earlier plan started may have seen other bytes. The next plan compares them.
+    const isOurs = outcome.generation === plan.project.generation;
+    if (isOurs) this.#show(step, result);
+    // After a build, what waited for it can be compared.
+    return isOurs && step.task.kind !== BUILD;
   }
 
-  #wantsConfirming(
-    { project }: Plan,
-    { task, earlier }: Step,
-    { ending, flaky }: Attempt,
-  ): boolean {
-    const isFirstFailure =
-      ending.status === 'failed' && !flaky && earlier?.ending.status !== 'failed';
-    return this.#planning.confirms && isFirstFailure && project.isTest(task);
-  }
-
-  /** Says whether the reason is new for this step. */
-  #excuse({ key }: Step, reason: string): boolean {
-    const excuse = `${key} ${reason}`;
-    return !this.#excused.has(excuse) && Boolean(this.#excused.add(excuse));
-  }
-
-  #resultFor({ key, task, result, waitsFor = [] }: Step): TaskResult {
+  #resultFor(step: Step): TaskResult {
+    const { task, result, waitsFor = [] } = step;
     const broken = waitsFor
       .map((build) => this.#results.get(build))
       .find((build) => build?.status !== 'passed' && build?.status !== 'pending');
     if (broken) return resultOf(task, unverified(describeBroken(broken)), result.reason);
-    const final = this.#final.get(key);
-    if (final && !this.#planning.wasEditedSince(final.plan)) return final.result;
-    const runs = this.#runs.get(key) ?? [];
-    const givenUp = result.status === 'pending' && runs.length >= MAX_RUNS;
-    const cause = unverified(`${runs.flat().at(-1) ?? 'its inputs'} kept changing while it ran`);
-    return givenUp ? resultOf(task, cause, result.reason) : result;
+    return this.#retries.lastWordOn(step) ?? result;
   }
 
   #show(step: Step, result: TaskResult): void {
     this.#results.set(step.key, result);
     this.#events.emit('update');
   }
-}
-
-function resultOfRun({ task, result }: Step, attempt: Attempt): TaskResult {
-  const { ending, durationMs, flaky, disproves } = attempt;
-  return {
-    ...resultOf(task, ending, result.reason),
-    durationMs,
-    flaky,
-    contradictsCache: disproves,
-  };
-}
-
-function describeBroken({ module, status, reason }: TaskResult): string {
-  if (reason.startsWith('needs the build of')) return reason;
-  return `needs the build of ${module}, which ${status === 'failed' ? 'failed' : `has no result: ${reason}`}`;
-}
-
-export function verdictOf(
-  plan: Plan | undefined,
-  tasks: TaskResult[],
-  sharing: Sharing | undefined,
-): Verdict {
-  return {
-    status: statusOf(tasks),
-    changed: plan?.selection.files ?? [],
-    notes: [
-      ...(plan?.selection.notes ?? []),
-      ...(plan?.project.suites.length === 0 ? [NO_SUITES] : []),
-      ...(sharing?.notes ?? []),
-    ],
-    tasks,
-  };
 }

@@ -2,8 +2,8 @@ import type { Attempt, History } from '@affected/cache';
 import {
   differences,
   digestOf,
+  filesAmong,
   reasonToRun,
-  splitInput,
   taskKey,
   type CodeFact,
   type Difference,
@@ -107,9 +107,7 @@ export class Evidence {
       );
       const facts = new Set(latest.flatMap(({ footprint }) => footprint.facts));
       this.#named = new Set([
-        ...[...facts]
-          .map(([input]) => splitInput(input))
-          .flatMap(([kind, path]) => (kind === 'file' ? [path] : [])),
+        ...filesAmong([...facts].map(([input]) => input)),
         ...latest.flatMap(({ footprint }) => [
           ...footprint.code.map(({ file }) => file),
           ...footprint.outputs,

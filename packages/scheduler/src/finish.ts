@@ -1,5 +1,6 @@
 import type { Attempt } from '@affected/cache';
 import { BUILD, withoutOutages, type Ending, type Usage } from '@affected/core';
+import { withoutDiskTrouble } from '@affected/workspace';
 import type { Outcome } from './job.ts';
 import type { Plan, Step } from './plan.ts';
 import { record } from './recording.ts';
@@ -15,7 +16,11 @@ export function finish(
   report: { ending: Ending; usage: Usage; durationMs: number },
 ): Finished {
   const { usage, durationMs } = report;
-  const ending = withoutOutages(report.ending, usage);
+  const ending = withoutDiskTrouble(
+    withoutOutages(report.ending, usage),
+    state.root,
+    plan.project.context.env,
+  );
   const { footprint, touched } = record(state, plan, task, usage, plan.mark);
   const turned = (from: Ending['status'], to: Ending['status']): boolean =>
     earlier?.ending.status === from && ending.status === to;

@@ -2,7 +2,6 @@ import type { Attempt } from '@affected/cache';
 import {
   BUILD,
   subjectOf,
-  type Ending,
   type Likelihood,
   type ModuleGraph,
   type Suite,
@@ -14,6 +13,7 @@ import type { Builds } from './builds.ts';
 import { attemptsIn, type Evidence, type Finding } from './evidence.ts';
 import type { Project } from './project.ts';
 import { isAudit, type Request, type Selection } from './request.ts';
+import { resultOf } from './results.ts';
 import type { Selector } from './selector.ts';
 import type { Sharing } from './sharing.ts';
 import type { State } from './state.ts';
@@ -199,12 +199,4 @@ export class Planner {
     if (!isAudit(selection)) records.add(key, shared.holds);
     return shared;
   }
-}
-
-export function resultOf(
-  { kind, module, file }: Task,
-  { status, failures, note, output }: Omit<Ending, 'status'> & Pick<TaskResult, 'status'>,
-  reason: string,
-): TaskResult {
-  return { kind, module, file, status, cached: false, reason: note ?? reason, failures, output };
 }

@@ -1,12 +1,14 @@
 import { tmpdir } from 'node:os';
 import {
   childOf,
+  filesAmong,
   isOutside,
   lineageOf,
   splitInput,
   reaches,
   relativeTo,
   type CodeFact,
+  type Env,
   type Fact,
   type Footprint,
   type Input,
@@ -31,11 +33,9 @@ export function record(
   const blind = usage.blind !== undefined;
   const sourceOf = (file: string): Input => `file:${file}`;
   const sources = usage.code.map(({ file }) => sourceOf(file));
-  const owners = [...sources, ...usage.inputs]
-    .map(splitInput)
-    .flatMap(([kind, path]) =>
-      kind === 'file' && project.view.files.has(path) ? graph.ownersOf(path) : [],
-    );
+  const owners = filesAmong([...sources, ...usage.inputs])
+    .filter((path) => project.view.files.has(path))
+    .flatMap((path) => graph.ownersOf(path));
   const modules = [
     ...new Set([...graph.closureOf(task.module), ...owners.map(({ name }) => name)]),
   ].sort();
@@ -46,15 +46,8 @@ export function record(
   const dir = graph.modules.get(task.module)?.dir ?? '.';
   const built = builds.outputOf([...builds.named(usage.needs), ...builds.declaredFor(task)]);
   const unseen = blind ? [...sources, ...environmentOf(dir), ...built] : [];
-  // A file outside the root that tests write is some tool's cache, which the next test writes again.
-  state.outputs.addOutside(usage.outputs.filter(isOutside));
-  // Every program on the machine changes what the temporary folder lists.
   const { env } = project.contextOf(task.module);
-  const tempListing = `dir:${relativeTo(state.root, env.TMPDIR ?? tmpdir())}`;
-  const used = usage.inputs.filter((input) => {
-    const [, path] = splitInput(input);
-    return !(isOutside(path) && (input === tempListing || state.outputs.isOutside(path)));
-  });
+  const used = withoutScratch(state, usage, env);
   const inputs = [...new Set([...used, ...declared, ...unseen, ...productsOf(task)])].sort();
   const outputs = new Set([...usage.outputs, ...filesProducedBy(task, state, project)]);
 
@@ -83,6 +76,16 @@ export function record(
     needs: usage.needs?.length ? [...new Set(usage.needs)].sort() : undefined,
   });
   return { footprint, touched };
+}
+
+/** Outside the root, what any test writes is some tool's cache, and every program changes the temporary folder. */
+function withoutScratch({ root, outputs }: State, usage: Usage, env: Env): Input[] {
+  outputs.addOutside(usage.outputs.filter(isOutside));
+  const tempListing = `dir:${relativeTo(root, env.TMPDIR ?? tmpdir())}`;
+  return usage.inputs.filter((input) => {
+    const [, path] = splitInput(input);
+    return !(isOutside(path) && (input === tempListing || outputs.isOutside(path)));
+  });
 }
 
 /** With those that it removed from the tree. */

@@ -1,4 +1,4 @@
-import { idOf, type Attempt, type Remote, type Snapshots } from '@affected/cache';
+import { idOf, storedSnapshot, type Attempt, type Remote, type Snapshots } from '@affected/cache';
 import { digestOf } from '@affected/core';
 import { footprintSchema } from '@affected/core/schemas';
 import * as z from 'zod';
@@ -10,7 +10,6 @@ import { CACHE_FORMAT } from './state.ts';
 const PASSES_SHARED = 8;
 
 const passesSchema = z.array(z.object({ footprint: footprintSchema, durationMs: z.number() }));
-const snapshotSchema = z.array(z.tuple([z.string(), z.string()]));
 type Pass = z.infer<typeof passesSchema>[number];
 
 /** One check's use of the shared cache. A record holds a test's latest passes, and each is compared here. */
@@ -71,7 +70,7 @@ export class Sharing {
   #download(id: string): Promise<void> {
     return this.#once(`down ${id}`, async () => {
       if (this.#snapshots.load(id)) return;
-      const snapshot = new Map(await this.#remote.read(`snapshot ${id}`, snapshotSchema));
+      const snapshot = new Map(await this.#remote.read(`snapshot ${id}`, storedSnapshot));
       if (idOf(snapshot) === id) this.#snapshots.save(snapshot, id);
     });
   }

@@ -2,6 +2,7 @@ import { expectExit } from '../../support/timed-command.ts';
 import type { Bench } from '../bench.ts';
 import { measure, type Sample } from '../measure.ts';
 import type { Section } from '../report.ts';
+import { withEdit } from '../with-edit.ts';
 
 export async function coldHook(bench: Bench): Promise<Section> {
   const { leaf } = bench.suite;
@@ -11,7 +12,7 @@ export async function coldHook(bench: Bench): Promise<Section> {
     await client.startSession();
     await client.stopDaemon();
     const hook = client.editHook(leaf.file, ['--wait', '120']);
-    const sample = await bench.withEdit(bench.root, leaf, 'breaking', () => measure(hook));
+    const sample = await withEdit(bench.root, leaf, 'breaking', () => measure(hook));
     expectExit(sample, 2, 'The PostToolUse hook');
     samples.push(sample);
   }

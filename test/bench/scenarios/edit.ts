@@ -4,6 +4,7 @@ import { daemonPids, type Bench } from '../bench.ts';
 import { measure, medianMs, type Sample } from '../measure.ts';
 import type { Section } from '../report.ts';
 import type { EditSite, Peer } from '../suite.ts';
+import { withEdit } from '../with-edit.ts';
 
 const OURS = 'affected run';
 const PLACES = {
@@ -53,7 +54,7 @@ async function ourVerdict(bench: Bench, site: EditSite): Promise<Sample> {
   const client = await bench.warmClient();
   const resident = await daemonPids(client);
   const command = client.command(['run', site.file, '--json']);
-  const sample = await bench.withEdit(bench.root, site, bench.settings.edits, () =>
+  const sample = await withEdit(bench.root, site, bench.settings.edits, () =>
     measure(command, resident),
   );
   const status = bench.settings.edits === 'breaking' ? 'failed' : 'passed';
@@ -68,7 +69,7 @@ async function firstFailure(bench: Bench, site: EditSite): Promise<Sample> {
   const client = await bench.warmClient();
   await client.startSession();
   const resident = await daemonPids(client);
-  return bench.withEdit(bench.root, site, 'breaking', async () => {
+  return withEdit(bench.root, site, 'breaking', async () => {
     const sample = await measure(client.editHook(site.file, ['--wait', '120']), resident);
     expectExit(sample, 2, 'The PostToolUse hook');
     // The daemon goes on after the hook has answered. That must not slow the next sample.
@@ -86,9 +87,7 @@ async function peerVerdict(
   await peer.settle?.(root);
   const resident = await peer.residentPids?.(root);
   const { edits } = bench.settings;
-  const sample = await bench.withEdit(root, site, edits, () =>
-    measure(peer.check(root, site), resident),
-  );
+  const sample = await withEdit(root, site, edits, () => measure(peer.check(root, site), resident));
   checkVerdict(
     bench,
     peer.name,

@@ -17,12 +17,7 @@ const recipes = {
 export async function guards(bench: Bench): Promise<Section> {
   const { root, suite } = bench;
   const client = await bench.warmClient();
-  const hook = (fields: object): Command => {
-    const command = client.stopHook();
-    const { session_id, cwd } = JSON.parse(command.input ?? '') as Record<string, string>;
-    return { ...command, input: JSON.stringify({ session_id, cwd, ...fields }) };
-  };
-  const before = (call: object): Command => hook({ hook_event_name: 'PreToolUse', ...call });
+  const before = (call: object): Command => client.hook({ hook_event_name: 'PreToolUse', ...call });
   const shell = (command: string): object => ({ tool_name: 'Bash', tool_input: { command } });
   const onFile = (tool: string, file: string): object => ({
     tool_name: tool,
@@ -36,10 +31,10 @@ export async function guards(bench: Bench): Promise<Section> {
     if (!(stdout + stderr).includes(reason))
       throw new Error(`No guard refused ${JSON.stringify(call)}:\n${stdout}${stderr}`);
   }
-  const section = await besideBareNode(bench, 'With guards configured', {
+  const section = await besideBareNode(bench.settings.hookSamples, 'With guards configured', {
     'guard on an edit': before(onFile('Edit', suite.leaf.file)),
     'guard on a command': before(shell('cd packages && rm -r build | tee "rm -rf.log"')),
-    'batch of reads': hook({
+    'batch of reads': client.hook({
       hook_event_name: 'PostToolBatch',
       tool_calls: [suite.leaf.file, ...suite.shared.callers].map((file) => onFile('Read', file)),
     }),

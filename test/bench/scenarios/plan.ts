@@ -4,6 +4,7 @@ import { expectExit, runTimed } from '../../support/timed-command.ts';
 import type { Bench } from '../bench.ts';
 import { medianMs, type Sample } from '../measure.ts';
 import type { Section } from '../report.ts';
+import { withEdit } from '../with-edit.ts';
 import { warmPeer } from './edit.ts';
 
 const NX = 'nx show projects --affected';
@@ -17,7 +18,7 @@ export async function plan(bench: Bench): Promise<Section | undefined> {
 
   const [ours, theirs]: [Sample[], Sample[]] = [[], []];
   for (let round = 0; round < bench.settings.samples; round++) {
-    const planned = await bench.withEdit(bench.root, shared, 'harmless', () =>
+    const planned = await withEdit(bench.root, shared, 'harmless', () =>
       client.run(['plan', shared.file, '--json']),
     );
     const { tasks } = parseVerdict(planned);
@@ -26,7 +27,7 @@ export async function plan(bench: Bench): Promise<Section | undefined> {
       throw new Error('affected plan left out a test that calls the edited function.');
     ours.push(planned);
 
-    const shown = await bench.withEdit(nxRoot, shared, 'harmless', () =>
+    const shown = await withEdit(nxRoot, shared, 'harmless', () =>
       runTimed(nxAffectedProjects(nxRoot, shared.file)),
     );
     if (!expectExit(shown, 0, NX).stdout.includes(`"${shared.module}"`))

@@ -4,29 +4,30 @@ import type { Bench } from '../bench.ts';
 import { medianMs, type Sample } from '../measure.ts';
 import type { Section, Target } from '../report.ts';
 
-const FLOOR = 'node -e 0';
 const WARM_UP_ROUNDS = 3;
 
 export async function unchanged(bench: Bench): Promise<Section> {
   const client = await bench.warmClient();
   await client.startSession();
-  return besideBareNode(bench, 'Nothing changed', {
+  return besideBareNode(bench.settings.hookSamples, 'Nothing changed', {
     'PostToolUse hook': client.editHook(bench.suite.shared.file),
     'Stop hook': client.stopHook(),
   });
 }
 
-/** Times hooks that should pass silently. */
+/** Times hooks that should pass silently, beside the sum of bare Node.js and any other floors. */
 export async function besideBareNode(
-  bench: Bench,
+  rounds: number,
   title: string,
   hooks: Record<string, Command>,
+  otherFloors: Record<string, Command> = {},
 ): Promise<Section> {
-  const floor: Command = { file: process.execPath, args: ['-e', '0'], cwd: bench.root };
+  const bareNode: Command = { file: process.execPath, args: ['-e', '0'], cwd: '/' };
+  const floors = { 'node -e 0': bareNode, ...otherFloors };
 
   const samples: Record<string, Sample[]> = {};
-  for (let round = -WARM_UP_ROUNDS; round < bench.settings.hookSamples; round++) {
-    for (const [name, command] of Object.entries({ ...hooks, [FLOOR]: floor })) {
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    for (const [name, command] of Object.entries({ ...hooks, ...floors })) {
       const sample = timeSilent(name, command);
       if (round >= 0) (samples[name] ??= []).push(sample);
       // Yields to the event loop, so that Ctrl-C is heard.
@@ -35,8 +36,8 @@ export async function besideBareNode(
   }
   const time = (name: string): number => medianMs(samples[name] ?? []);
   const targets = Object.keys(hooks).map((name): Target => ({
-    label: `${name} over ${FLOOR}`,
-    value: time(name) / time(FLOOR),
+    label: `${name} over ${Object.keys(floors).join(' + ')}`,
+    value: time(name) / Object.keys(floors).reduce((sum, floor) => sum + time(floor), 0),
     unit: 'x',
     bound: 'at most',
     limit: 1.4,

@@ -17,9 +17,12 @@ export function nx(root: string, args: string[]): Command {
   return { file: join(root, 'node_modules', '.bin', 'nx'), args, cwd: root, env };
 }
 
-/** It is stopped when the script ends. */
-export async function startNxDaemon(root: string): Promise<void> {
+export function stopNxDaemonOnExit(root: string): void {
   onExit(() => runNow(nx(root, ['daemon', '--stop'])));
+}
+
+export async function startNxDaemon(root: string): Promise<void> {
+  stopNxDaemonOnExit(root);
   expectExit(await runTimed(nx(root, ['daemon', '--start'])), 0, 'nx daemon --start');
 }
 
