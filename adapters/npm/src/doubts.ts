@@ -10,7 +10,7 @@ import {
   type Failure,
   type Usage,
 } from '@affected/core';
-import { ignoredEntryDirsOf, type Build } from './builds/catalog.ts';
+import { keysOf, type Build } from './builds/catalog.ts';
 import { buildGraphOf } from './builds/graph.ts';
 import { buildsInReachOf, buildsMissedIn, buildsSeenIn } from './builds/needs.ts';
 import { declares } from './manifest.ts';
@@ -49,7 +49,7 @@ export function assess(
     usage.blind ?? (ending.failures.some(isImportFailure) ? 'failed to import' : undefined);
   return [
     doubt ? unverified(doubt, ending.output) : ending,
-    { ...usage, blind, needs: [...new Set(needs.map(({ key }) => key))] },
+    { ...usage, blind, needs: keysOf(needs) },
   ];
 }
 
@@ -66,9 +66,8 @@ function doubtAbout(
   // A tool that walks the whole tree comes across output that no entry point leads to.
   const isCrawled = (path: string): boolean => {
     if (!inputs.has(`dir:${parentOf(path)}`) || isOutside(path)) return false;
-    const [owner] = packages.around(path);
-    const layout = owner && buildGraphOf(workspace).catalog.layouts.get(owner);
-    return layout !== undefined && ignoredEntryDirsOf(layout).length === 0;
+    const owner = packages.ownerOf(path);
+    return owner !== undefined && buildGraphOf(workspace).catalog.layoutOf(owner).ignoredEntryDirs.length === 0;
   };
   const read = usage.inputs
     .map(splitInput)
@@ -84,12 +83,12 @@ function doubtAbout(
       return `${twin.module.name} resolves to another checkout; install the dependencies in this one`;
   }
   // A test that starts children may have built its own package before it looked at the result.
-  const [own] = packages.around(testFile);
+  const own = packages.ownerOf(testFile);
   const used = loaded.filter(
-    (path) => usage.blind === undefined || packages.around(path)[0] !== own,
+    (path) => usage.blind === undefined || packages.ownerOf(path) !== own,
   );
   for (const path of [...used, ...started]) {
-    const [owner] = packages.around(path);
+    const owner = isOutside(path) ? undefined : packages.ownerOf(path);
     if (owner && !usage.outputs.includes(path) && isUnbuildable(workspace, owner, path))
       return cannotBuild(owner);
   }
@@ -114,8 +113,8 @@ export function missingFrom(
   if (specifier === undefined) return undefined;
   const name = packageNameOf(specifier.replace(/.*node_modules\//, ''));
   const [member] = packages.named(name);
-  const layout = member && !catalog.buildOf(member) ? catalog.layouts.get(member) : undefined;
-  if (layout && ignoredEntryDirsOf(layout).some((dir) => !view.exists(dir)))
+  const layout = member && !catalog.buildOf(member) ? catalog.layoutOf(member) : undefined;
+  if (layout?.ignoredEntryDirs.some((dir) => !view.exists(dir)))
     return cannotBuild(layout.pkg);
 
   const users = [
@@ -136,6 +135,6 @@ function cannotBuild({ module }: Package): string {
 
 function isUnbuildable(workspace: Workspace, owner: Package, path: string): boolean {
   const { catalog } = buildGraphOf(workspace);
-  const { usual = [] } = catalog.layouts.get(owner) ?? {};
+  const { usual } = catalog.layoutOf(owner);
   return usual.some((dir) => isWithin(dir, path)) && !catalog.producerOf(path);
 }

@@ -1,3 +1,4 @@
+import { perObject } from '@affected/core';
 import {
   commandsOf,
   stepsOf,
@@ -41,7 +42,18 @@ export function isRunnerScript(script: TestScript): script is RunnerScript {
   return 'args' in script;
 }
 
-export function testScriptOf({ scripts }: Manifest, expand?: Expand): TestScript {
+export function testScriptOf(manifest: Manifest, expand?: Expand): TestScript {
+  const { script, hasGlobs } = unexpandedOf(manifest);
+  return expand && hasGlobs ? analyse(manifest, expand) : script;
+}
+
+const unexpandedOf = perObject((manifest: Manifest) => {
+  const globs: string[] = [];
+  const script = analyse(manifest, (glob) => (globs.push(glob), [glob]));
+  return { script, hasGlobs: globs.length > 0 };
+});
+
+function analyse({ scripts }: Manifest, expand: Expand): TestScript {
   const steps = stepsOf(scripts, ['test'], expand);
   const commands = steps.flatMap((step) => step.commands);
   const withRole = (...roles: Role[]): Command[] =>
@@ -76,7 +88,7 @@ export function hasOwnSetting({ args, nodeArgs, env }: RunnerCall): boolean {
 }
 
 /** Whether no build of the package would do what this command does. `tsc` is mostly a type check. */
-function isOnlyForTests(command: Command, scripts: Scripts, expand?: Expand): boolean {
+function isOnlyForTests(command: Command, scripts: Scripts, expand: Expand): boolean {
   const line = lineOf(command);
   if (command.gathers || CLEANS_OUTPUT.test(line) || /^(vue-)?tsc\b/.test(line)) return false;
   return !BUILD_NAMES.flatMap((name) => commandsOf(scripts, [name], expand))

@@ -13,4 +13,5 @@ export * from './verdict.ts';
 export * from './stand-in.ts';
 export * from './outages.ts';
 export * from './memoize.ts';
+export * from './remember.ts';
 export * from './tree-index.ts';

@@ -1,19 +1,10 @@
-import {
-  BUILD,
-  childOf,
-  groupBy,
-  isWithin,
-  lineageOf,
-  messageOf,
-  taskKey,
-  type Task,
-  type WorkspaceView,
-} from '@affected/core';
+import { BUILD, cached, childOf, filesByFolder, groupBy, isWithin, lineageOf, messageOf, parentOf, taskKey, type Task, type WorkspaceView } from '@affected/core';
 import type { Target } from '@affected/core/projects';
 import { globMatcher } from '@affected/workspace';
 import type { Package, Packages } from '../packages.ts';
 import { BUILD_NAMES } from '../test-script.ts';
-import { layoutOf, plainOutputs, type Layout } from './outputs.ts';
+import { otherGeneratorOf, prismaOf, type Generator } from './generators.ts';
+import { Layout, plainOutputs } from './outputs.ts';
 import { compiledByRoot, projectsRecipe, targetRecipe, type Recipe } from './recipe.ts';
 import { CHECK_NAMES } from './script.ts';
 import type { Tsconfig } from './tsconfig.ts';
@@ -34,44 +25,54 @@ export interface Build extends Pick<Task, 'module' | 'file'> {
   outputs: string[];
   /** That, and where builds usually write. */
   produces: string[];
+  /** It is a generator that nothing declares. */
+  isPresumed: boolean;
 }
 
 /** The builds that a workspace has. It lasts until a file comes or goes, or one that is not source changes. */
 export class Catalog {
-  readonly layouts = new Map<Package, Layout>();
   readonly targets = new Map<Package, Record<string, Target>>();
   /** Why a workspace root's `turbo.json`, or one below it, cannot be read. */
   readonly troubles = new Map<string, string>();
+  /** For each package that has any: Prisma, and the generator of its other ignored code. */
+  readonly generators = new Map<Package, Record<'prisma' | 'other', Build | undefined>>();
   readonly #view: WorkspaceView;
+  readonly #packages: Packages;
+  readonly #layouts = new Map<Package, Layout>();
   readonly #builds = new Map<string, Build>();
   readonly #main = new Map<Package, Build>();
   readonly #byPath = new Map<string, Build>();
-  readonly #byGlob: [(path: string) => boolean, Build][] = [];
+  /** By the folder in which the glob starts. */
+  readonly #byGlob = new Map<string, [(path: string) => boolean, Build][]>();
+  readonly #entryBuilds = new Map<Package, Build | undefined>();
 
   constructor(view: WorkspaceView, packages: Packages) {
     this.#view = view;
-    const tree = new Set([...view.files].flatMap(lineageOf));
-    const files = new Map(
-      groupBy([...view.files], (file) => packages.ownerOf(file)?.module.dir ?? '').map((group) => [
-        packages.ownerOf(group[0]),
-        group,
-      ]),
-    );
+    this.#packages = packages;
+    for (const pkg of packages.all) this.#layouts.set(pkg, new Layout(view, pkg));
+    for (const [folder, files] of filesByFolder(view.files)) {
+      const owner = packages.ownerOf(folder);
+      if (owner) for (const file of files) this.layoutOf(owner).files.push(file);
+    }
     for (const pkg of packages.all) {
-      this.layouts.set(pkg, layoutOf(view, tree, pkg, files.get(pkg) ?? []));
       try {
         this.targets.set(pkg, pkg.project?.targets ?? turboTargetsOf(view, packages, pkg));
       } catch (error) {
         this.troubles.set(pkg.workspace, messageOf(error));
       }
     }
-    for (const layouts of groupBy([...this.layouts.values()], ({ pkg }) => pkg.workspace))
+    for (const layouts of groupBy([...this.#layouts.values()], ({ pkg }) => pkg.workspace))
       this.#addWorkspace(layouts);
     this.#addPrerequisites();
+    for (const layout of this.#layouts.values()) this.#addGenerators(layout);
   }
 
   get all(): Build[] {
     return [...this.#builds.values()];
+  }
+
+  layoutOf(pkg: Package): Layout {
+    return cached(this.#layouts, pkg, () => new Layout(this.#view, pkg));
   }
 
   /** The build that writes the package's output. */
@@ -82,8 +83,10 @@ export class Catalog {
   /** Its build, if others load the package through what that writes. */
   entryBuildOf(pkg: Package): Build | undefined {
     const build = this.buildOf(pkg);
-    const { entries = [] } = this.layouts.get(pkg) ?? {};
-    return entries.some((entry) => this.producerOf(entry)) ? build : undefined;
+    const isOutput = (entry: string): boolean => this.producerOf(entry)?.isPresumed === false;
+    return cached(this.#entryBuilds, pkg, () =>
+      build && this.layoutOf(pkg).entries.some(isOutput) ? build : undefined,
+    );
   }
 
   named(pkg: Package, target: string): Build | undefined {
@@ -92,27 +95,32 @@ export class Catalog {
   }
 
   producerOf(path: string): Build | undefined {
-    const plain = lineageOf(path).find((above) => this.#byPath.has(above));
+    const lineage = lineageOf(path);
+    const plain = lineage.find((above) => this.#byPath.has(above));
     if (plain !== undefined) return this.#byPath.get(plain);
-    return this.#byGlob.find(([matches]) => matches(path))?.[1];
+    const globs = lineage.flatMap((above) => this.#byGlob.get(above) ?? []);
+    return globs.find(([matches]) => matches(path))?.[1];
   }
 
   #addWorkspace(layouts: Layout[]): void {
     const root = layouts.find(({ pkg }) => pkg.module.isWorkspaceRoot);
     const compiled = root && compiledByRoot(this.#view, root.pkg);
-    const unbuilt = layouts.filter((layout) => layout !== root && !this.#addOwn(layout, compiled));
-    const wanting = unbuilt.filter((layout) => ignoredEntryDirsOf(layout).length > 0);
+    const shares = new Map<Package | undefined, Tsconfig[]>();
+    for (const config of compiled?.filter(({ file }) => this.#view.files.has(file)) ?? [])
+      cached(shares, this.#packages.ownerOf(config.file), () => []).push(config);
+    const addShare = (layout: Layout): boolean => {
+      const recipe = projectsRecipe(layout.pkg, shares.get(layout.pkg));
+      if (recipe) this.#add(layout.pkg, 'build', recipe, [layout]);
+      return recipe !== undefined;
+    };
+
+    const wanting = layouts
+      .filter((layout) => layout !== root)
+      .filter((layout) => !this.#addNamed(layout.pkg, BUILD_NAMES, [layout]) && !addShare(layout))
+      .filter(({ ignoredEntryDirs }) => ignoredEntryDirs.length > 0);
     if (root && !compiled && this.#addNamed(root.pkg, BUILD_NAMES, [root, ...wanting])) return;
     for (const layout of wanting) this.#addNamed(layout.pkg, LAST_RESORTS, [layout]);
-    const recipe = root && compiled && projectsRecipe(root, compiled);
-    if (recipe) this.#add(root.pkg, 'build', recipe, [root]);
-  }
-
-  #addOwn(layout: Layout, compiled: Tsconfig[] | undefined): boolean {
-    if (this.#addNamed(layout.pkg, BUILD_NAMES, [layout])) return true;
-    const recipe = compiled && projectsRecipe(layout, compiled);
-    if (recipe) this.#add(layout.pkg, 'build', recipe, [layout]);
-    return recipe !== undefined;
+    if (root) addShare(root);
   }
 
   /** Takes the first of these targets or scripts that the package has. */
@@ -146,28 +154,48 @@ export class Catalog {
     }
   }
 
-  #add(pkg: Package, target: string, recipe: Recipe, serves: Layout[]): void {
-    const listed = plainOutputs(this.targets.get(pkg)?.[target]?.outputs ?? []).filter(
-      (path) => !isWithin(path, pkg.module.dir),
-    );
+  #addGenerators(layout: Layout): void {
+    const { pkg } = layout;
+    const add = (target: string, generator: Generator | undefined): Build | undefined => {
+      if (!generator) return undefined;
+      const { script, recipe, outputs } = generator;
+      // A task runner may have declared it.
+      const declared = this.#builds.get(keyOf(pkg, script));
+      return declared ?? Object.assign(this.#add(pkg, target, recipe, [], outputs), { isPresumed: true });
+    };
+    const prisma = add('prisma generate', prismaOf(this.#view, layout));
+    const other = add('generated code', otherGeneratorOf(this.#view, pkg));
+    if (prisma ?? other) this.generators.set(pkg, { prisma, other });
+  }
+
+  #add(
+    pkg: Package,
+    target: string,
+    recipe: Recipe,
+    serves: Layout[],
+    named = this.targets.get(pkg)?.[target]?.outputs ?? [],
+  ): Build {
+    const listed = plainOutputs(named).filter((path) => !isWithin(path, pkg.module.dir));
     const outputs = [...new Set([...listed, ...serves.flatMap(({ declared }) => declared)])];
     const produces = [...new Set([...outputs, ...serves.flatMap(({ usual }) => usual)])];
     const module = pkg.module.name;
     const file = serves.length > 0 ? undefined : fileFor(pkg, target);
     const key = taskKey({ kind: BUILD, module, file });
-    const build: Build = { key, module, file, pkg, target, recipe, serves, outputs, produces };
+    const build: Build = { key, module, file, pkg, target, recipe, serves, outputs, produces, isPresumed: false };
     this.#builds.set(key, build);
     for (const layout of serves) this.#main.set(layout.pkg, build);
     for (const path of produces) {
-      if (/[*{]/.test(path)) this.#byGlob.push([globMatcher(path), build]);
+      const start = path.search(/[*{]/);
+      if (start >= 0)
+        cached(this.#byGlob, parentOf(`${path.slice(0, start)}x`), () => []).push([globMatcher(path), build]);
       else if (listed.includes(path) || !this.#byPath.has(path)) this.#byPath.set(path, build);
     }
+    return build;
   }
 }
 
-/** The folders outside the tree that the package is loaded through. */
-export function ignoredEntryDirsOf({ entries, usual }: Layout): string[] {
-  return usual.filter((dir) => entries.some((entry) => isWithin(dir, entry)));
+export function keysOf(builds: readonly Build[]): string[] {
+  return [...new Set(builds.map(({ key }) => key))];
 }
 
 /** A module has one build. Its other targets are told apart by a file. */

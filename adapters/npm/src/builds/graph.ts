@@ -1,166 +1,150 @@
-import { ANYWHERE, parentOf } from '@affected/core';
-import type { Prerequisite } from '@affected/core/projects';
-import { INSTALLED } from '../imports.ts';
+import { filesByFolder, isWithin, perObject } from '@affected/core';
 import type { Package, Packages } from '../packages.ts';
-import { isTestFile } from '../source.ts';
 import type { Workspace } from '../workspace.ts';
 import { Catalog, type Build } from './catalog.ts';
+import { nodesOnCycles } from './cycles.ts';
+import { DependsOn } from './depends-on.ts';
+import { findEdges, type Edges } from './edges.ts';
+import { ignoredCodeAt } from './ignored-code.ts';
+import { untrackedPartOf } from './outputs.ts';
 
 const RUNNER_CONFIG = /(^|\/)(vite|vitest|jest)\.(config|workspace)\.\w+$/;
 const NAMED_IN_CONFIG = /\b(?:environment|testEnvironment|preset)['"]?\s*:\s*['"]([^'"]+)['"]/g;
 const PREFIXES = ['', 'vitest-environment-', 'jest-environment-'];
+const GENERATED = /generated|\b(gen|codegen|gql)\b/;
 
-const catalogs = new WeakMap<Packages, { epoch: string; catalog: Catalog }>();
-const graphs = new WeakMap<Workspace['imports'], BuildGraph>();
+const latest = new WeakMap<Packages, { epoch: string; graph: BuildGraph }>();
 
-export function buildGraphOf(workspace: Workspace): BuildGraph {
-  const graph = graphs.get(workspace.imports) ?? new BuildGraph(workspace);
-  graphs.set(workspace.imports, graph);
+/** The same graph for as long as the packages, the epoch and the imports are the same. */
+export const buildGraphOf = perObject((workspace: Workspace): BuildGraph => {
+  const { view, packages, imports } = workspace;
+  const epoch = packages.all[0] ? view.contextOf(packages.all[0].module).epoch : '';
+  const known = latest.get(packages);
+  const earlier = known?.epoch === epoch ? known.graph : undefined;
+  if (earlier?.workspace.imports === imports) return earlier;
+  const graph = new BuildGraph(workspace, earlier?.catalog ?? new Catalog(view, packages));
+  latest.set(packages, { epoch, graph });
   return graph;
-}
+});
 
-interface Edges {
-  /** What its code loads wherever it runs. */
-  passedOn: Set<Package>;
-  /** That, and what its own tests and tools load. */
-  all: Set<Package>;
-  /** The installed packages that it imports without declaring them. */
-  undeclared: Set<string>;
-  /** One of its imports could not be placed. */
-  reachesAnywhere: boolean;
-}
-
-/** Which build needs which, in one state of the workspace. */
+/** Which build needs which. The core follows needs on its own, so the nearest ones are enough. */
 export class BuildGraph {
+  readonly workspace: Workspace;
   readonly catalog: Catalog;
-  readonly #workspace: Workspace;
-  readonly #edges = new Map<Package, Edges>();
-  readonly #configNeeds = new Map<Package, Build[]>();
-  readonly #needs = new Map<Build, Build[]>();
+  readonly dependsOn: DependsOn;
+  #cyclic: Set<Package> | undefined;
 
-  constructor(workspace: Workspace) {
-    const { view, packages } = workspace;
-    const epoch = packages.all[0] ? view.contextOf(packages.all[0].module).epoch : '';
-    let known = catalogs.get(packages);
-    if (known?.epoch !== epoch) known = { epoch, catalog: new Catalog(view, packages) };
-    catalogs.set(packages, known);
-    this.catalog = known.catalog;
-    this.#workspace = workspace;
+  constructor(workspace: Workspace, catalog: Catalog) {
+    this.workspace = workspace;
+    this.catalog = catalog;
+    this.dependsOn = new DependsOn(workspace.packages, catalog, (pkg) => this.#isCyclic(pkg));
   }
 
-  /** The packages that these could load, themselves included. */
-  closureOf(starts: readonly Package[]): Set<Package> {
+  readonly edgesOf = perObject((pkg: Package): Edges =>
+    findEdges(this.workspace, this.catalog.layoutOf(pkg)),
+  );
+
+  /** The packages that these could load, themselves included. It does not look past one that `isLast`. */
+  closureOf(starts: readonly Package[], isLast?: (pkg: Package) => boolean): Set<Package> {
     const closure = new Set(starts.flatMap((pkg) => [pkg, ...this.edgesOf(pkg).all]));
-    for (const pkg of closure) for (const other of this.edgesOf(pkg).passedOn) closure.add(other);
+    for (const pkg of closure)
+      if (!isLast?.(pkg)) for (const other of this.edgesOf(pkg).passedOn) closure.add(other);
     return closure;
   }
 
-  /** The builds that must be up to date before this one runs. */
-  needsOf(build: Build): Build[] {
-    let needs = this.#needs.get(build);
-    if (!needs) {
-      const served = build.serves.map(({ pkg }) => pkg);
-      // Test helpers often depend on what they help to test. Such a cycle says nothing of the order.
-      const isCyclic = (other: Package): boolean =>
-        !this.edgesOf(build.pkg).passedOn.has(other) &&
-        [...this.#passedOnBy(other)].some((one) => served.includes(one));
-      const upstream = [...this.closureOf(served)].filter((other) => !isCyclic(other));
-      const all = [
-        ...upstream.flatMap((pkg) => this.catalog.entryBuildOf(pkg) ?? []),
-        ...this.declaredFor(build.pkg, build.target).filter(({ pkg }) => !isCyclic(pkg)),
-      ];
-      needs = [...new Set(all)].filter((other) => other !== build);
-      this.#needs.set(build, needs);
-    }
-    return needs;
+  /** Their closure, up to the packages whose own build needs the rest. */
+  nearestTo(starts: readonly Package[]): Package[] {
+    const isLast = (pkg: Package): boolean =>
+      this.catalog.entryBuildOf(pkg) !== undefined && !this.#isCyclic(pkg);
+    return [...this.closureOf(starts, isLast)];
   }
 
-  /** All that `dependsOn` puts before a package's target, directly or not. */
-  declaredFor(pkg: Package, target: string): Build[] {
-    const visited = new Map<string, Build | undefined>();
-    const visit = (from: Package, { target: name, dirs }: Prerequisite): void => {
-      const owners = dirs?.flatMap((dir) => this.#workspace.packages.at(dir) ?? []);
-      for (const owner of owners ?? this.#declaredBy(from)) {
-        const id = `${owner.module.name} ${name}`;
-        if (visited.has(id)) continue;
-        visited.set(id, this.catalog.named(owner, name));
-        // A dependency without the target hands it on to its own.
-        const next = this.#dependsOn(owner, name) ?? (owners ? [] : [{ target: name }]);
-        for (const prerequisite of next) visit(owner, prerequisite);
-      }
-    };
-    for (const prerequisite of this.#dependsOn(pkg, target) ?? []) visit(pkg, prerequisite);
-    return [...visited.values()].filter((build) => build !== undefined);
-  }
+  /** The builds that must be up to date before this one runs. */
+  readonly needsOf = perObject((build: Build): Build[] => {
+    const own = this.generatorsOf(build.pkg);
+    if (build.isPresumed) return own.slice(0, own.indexOf(build));
+    const served = new Set(build.serves.map(({ pkg }) => pkg));
+    // Test helpers often depend on what they help to test. Such a cycle says nothing of the order.
+    const leadsBack = (other: Package): boolean =>
+      !served.has(other) &&
+      this.#isCyclic(other) &&
+      !this.edgesOf(build.pkg).passedOn.has(other) &&
+      this.#passesOnAny(other, served);
+    const upstream = this.nearestTo([...served]).filter((other) => !leadsBack(other));
+    const all = [
+      ...upstream.flatMap((pkg) => this.generatorsOf(pkg)),
+      ...upstream.flatMap((pkg) => this.catalog.entryBuildOf(pkg) ?? []),
+      ...this.dependsOn.ofBuild(build).filter(({ pkg }) => !leadsBack(pkg)),
+    ];
+    return [...new Set(all)].filter((other) => other !== build);
+  });
 
   /** The builds whose output the package's runner config loads, so that no test starts without them. */
-  configNeedsOf(pkg: Package): Build[] {
-    const { view, packages, imports } = this.#workspace;
+  readonly configNeedsOf = perObject((pkg: Package): Build[] => {
+    const { view, packages, imports } = this.workspace;
     const loadedBy = (config: string): Package[] => [
       ...(imports.get(config) ?? []).flatMap((target) => packages.at(target) ?? []),
       ...[...(view.read(config) ?? '').matchAll(NAMED_IN_CONFIG)]
         .flatMap(([, name = '']) => PREFIXES.map((prefix) => prefix + name))
         .flatMap((name) => packages.named(name)),
     ];
-    const needs =
-      this.#configNeeds.get(pkg) ??
-      (this.catalog.layouts.get(pkg)?.files ?? [])
-        .filter((file) => RUNNER_CONFIG.test(file) && parentOf(file) === pkg.module.dir)
-        .flatMap(loadedBy)
-        .flatMap((other) => (other === pkg ? [] : (this.catalog.entryBuildOf(other) ?? [])));
-    this.#configNeeds.set(pkg, needs);
-    return needs;
+    return (filesByFolder(view.files).get(pkg.module.dir) ?? [])
+      .filter((file) => RUNNER_CONFIG.test(file))
+      .flatMap(loadedBy)
+      .flatMap((other) => (other === pkg ? [] : (this.catalog.entryBuildOf(other) ?? [])));
+  });
+
+  /** The generators whose code the package uses, in order. */
+  generatorsOf(pkg: Package): Build[] {
+    const { prisma, other } = this.catalog.generators.get(pkg) ?? {};
+    const isUsed = other && this.generatedIn(pkg).length > 0;
+    return [prisma ?? [], isUsed ? other : []].flat();
   }
+
+  /** Where the package has ignored code that it imports or offers, and that no known build writes. */
+  readonly generatedIn = perObject((pkg: Package): string[] => {
+    const { view } = this.workspace;
+    const { usual } = this.catalog.layoutOf(pkg);
+    const places = this.ignoredCodeOf(pkg)
+      .filter((path) => !this.catalog.producerOf(path) && !usual.some((dir) => isWithin(dir, path)))
+      .filter((path) => view.exists(path) || GENERATED.test(path.slice(pkg.module.dir.length - 1)))
+      .map((path) => untrackedPartOf(view, path) ?? path);
+    return [...new Set(places)];
+  });
+
+  /** The package's scripts that it imports or offers and that git ignores, whether or not they exist. */
+  readonly ignoredCodeOf = perObject((pkg: Package): string[] => {
+    const { view, packages, imports } = this.workspace;
+    const { files, entries } = this.catalog.layoutOf(pkg);
+    return [...new Set([...entries, ...files.flatMap((file) => imports.get(file) ?? [])])]
+      .flatMap((target) => ignoredCodeAt(view, target))
+      .filter((path) => packages.ownerOf(path) === pkg);
+  });
 
   /** These files with all that they import, directly or not. */
   importedFrom(entries: readonly string[]): string[] {
     const files = new Set(entries);
     for (const file of files)
-      for (const target of this.#workspace.imports.get(file) ?? []) files.add(target);
+      for (const target of this.workspace.imports.get(file) ?? []) files.add(target);
     return [...files];
   }
 
-  edgesOf(pkg: Package): Edges {
-    let edges = this.#edges.get(pkg);
-    if (!edges) {
-      const { packages, imports } = this.#workspace;
-      edges = {
-        passedOn: new Set(this.#declaredBy(pkg, 'passed on')),
-        all: new Set(this.#declaredBy(pkg)),
-        undeclared: new Set(),
-        reachesAnywhere: false,
-      };
-      const { files = [], tsconfigs = [] } = this.catalog.layouts.get(pkg) ?? {};
-      const references = new Map(tsconfigs.map((config) => [config.file, config.references]));
-      for (const file of files) {
-        for (const target of imports.get(file) ?? references.get(file) ?? []) {
-          if (target.startsWith(INSTALLED)) edges.undeclared.add(target.slice(INSTALLED.length));
-          edges.reachesAnywhere ||= target === ANYWHERE;
-          const owner = target === ANYWHERE ? undefined : packages.ownerOf(target);
-          if (!owner || owner === pkg || owner.module.isWorkspaceRoot) continue;
-          edges.all.add(owner);
-          if (!isTestFile(file)) edges.passedOn.add(owner);
-        }
-      }
-      this.#edges.set(pkg, edges);
-    }
-    return edges;
+  /** The core cuts a cycle anywhere, so no build on one can stand for the others. */
+  #isCyclic(pkg: Package): boolean {
+    this.#cyclic ??= nodesOnCycles(this.workspace.packages.all, (one) => {
+      const build = this.catalog.buildOf(one);
+      const builtWith = build?.pkg === one ? build.serves.map((layout) => layout.pkg) : build?.pkg;
+      return [...this.edgesOf(one).all, builtWith ?? []].flat();
+    });
+    return this.#cyclic.has(pkg);
   }
 
-  #dependsOn(pkg: Package, target: string): Prerequisite[] | undefined {
-    return this.catalog.targets.get(pkg)?.[target]?.dependsOn;
-  }
-
-  #passedOnBy(pkg: Package): Set<Package> {
+  #passesOnAny(pkg: Package, wanted: ReadonlySet<Package>): boolean {
     const closure = new Set([pkg]);
-    for (const one of closure) for (const other of this.edgesOf(one).passedOn) closure.add(other);
-    return closure;
-  }
-
-  #declaredBy({ module }: Package, wanted: 'all' | 'passed on' = 'all'): Package[] {
-    return module.dependencies
-      .filter(({ testOnly }) => wanted === 'all' || !testOnly)
-      .flatMap(({ to }) => this.#workspace.packages.ofModule(to) ?? [])
-      .filter((other) => !other.module.isWorkspaceRoot);
+    for (const one of closure) {
+      if (wanted.has(one)) return true;
+      for (const other of this.edgesOf(one).passedOn) if (this.#isCyclic(other)) closure.add(other);
+    }
+    return false;
   }
 }

@@ -1,15 +1,7 @@
-import {
-  groupBy,
-  standInSuite,
-  unverified,
-  type Ecosystem,
-  type Module,
-  type Suite,
-} from '@affected/core';
-import type { Package } from '../packages.ts';
+import { groupBy, perObject, standInSuite, unverified, type Ecosystem, type Module, type Suite } from '@affected/core';
 import type { Workspace } from '../workspace.ts';
-import type { Build } from './catalog.ts';
-import { buildGraphOf } from './graph.ts';
+import { keysOf, type Build } from './catalog.ts';
+import { buildGraphOf, type BuildGraph } from './graph.ts';
 import { buildsInReachOf } from './needs.ts';
 import { BuildSuite } from './suite.ts';
 
@@ -17,41 +9,46 @@ import { BuildSuite } from './suite.ts';
 export function withBuilds(workspace: Workspace, suites: readonly Suite[]): Ecosystem {
   const { packages, imports } = workspace;
   if (packages.all.length === 0) return { modules: [], imports, suites: [...suites] };
-  const suiteOf = ({ key, recipe }: Build): string =>
-    recipe.projects.length > 0 ? `tsc -b ${recipe.dir}` : key;
-  const groups = groupBy(buildGraphOf(workspace).catalog.all, suiteOf);
+  const graph = buildGraphOf(workspace);
+  const withCommand = (module: Module): Module =>
+    workspace.view.settingsOf(module).command
+      ? { ...module, needs: [...(module.needs ?? []), ...keysOf(buildsInReachOf(workspace, module.dir))] }
+      : module;
   return {
-    modules: packages.all.map((pkg) => moduleOf(workspace, pkg)),
+    modules: modulesOf(graph).map(withCommand),
     imports,
     suites: [
       ...suites,
-      ...groups.map((builds) => new BuildSuite(workspace, suiteOf(builds[0]), builds)),
+      ...groupsOf(graph).map((builds) => new BuildSuite(workspace, suiteOf(builds[0]), builds)),
       ...troublesIn(workspace),
     ],
   };
 }
 
-/** The keys of the builds that must come before a package's test script, which runs unrecorded. */
-export function buildsBefore(workspace: Workspace, { module }: Package): string[] {
-  return buildsInReachOf(workspace, module.dir).map(({ key }) => key);
+function suiteOf({ key, recipe }: Build): string {
+  return recipe.projects.length > 0 ? `tsc -b ${recipe.dir}` : key;
 }
 
-function moduleOf(workspace: Workspace, pkg: Package): Module {
-  const graph = buildGraphOf(workspace);
-  // Whether a test loads a dependency's output or, through an alias, its source shows when it runs.
-  const showsInRun = (build: Build): boolean =>
-    build.pkg !== pkg && graph.catalog.entryBuildOf(build.pkg) === build;
-  const { dir } = pkg.module;
-  const hasCommand = workspace.view.settingsOf(pkg.module).command !== undefined;
-  const needs = [
-    ...(hasCommand ? buildsInReachOf(workspace, dir) : []),
-    ...graph
-      .declaredFor(pkg, pkg.project?.test?.target ?? 'test')
-      .filter((build) => !showsInRun(build)),
-    ...workspace.packages.around(dir).flatMap((one) => graph.configNeedsOf(one)),
-  ];
-  return needs.length > 0 ? { ...pkg.module, needs: needs.map(({ key }) => key) } : pkg.module;
-}
+const groupsOf = perObject((graph: BuildGraph) => {
+  const isUsed = (build: Build): boolean =>
+    !build.isPresumed || graph.generatorsOf(build.pkg).includes(build);
+  return groupBy(graph.catalog.all.filter(isUsed), suiteOf);
+});
+
+/** Each with the builds that its tests need, whatever they load. */
+const modulesOf = perObject((graph: BuildGraph): Module[] => {
+  const { packages } = graph.workspace;
+  if (groupsOf(graph).length === 0) return packages.all.map(({ module }) => module);
+  const generates = [...graph.catalog.generators.keys()].some((pkg) => graph.generatorsOf(pkg).length > 0);
+  return packages.all.map((pkg) => {
+    const around = packages.around(pkg.module.dir);
+    const inReach = generates ? new Set([...around, ...graph.closureOf([pkg])]) : [];
+    const generators = keysOf([...inReach].flatMap((one) => graph.generatorsOf(one)));
+    const declared = [...graph.dependsOn.ofTests(pkg), ...around.flatMap((one) => graph.configNeedsOf(one))];
+    const needs = [...generators, ...keysOf(declared)];
+    return needs.length > 0 ? { ...pkg.module, needs, generators } : pkg.module;
+  });
+});
 
 /** Without its task runner's config, nobody knows what a workspace's tests depend on. */
 function troublesIn(workspace: Workspace): Suite[] {

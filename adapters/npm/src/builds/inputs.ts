@@ -16,7 +16,6 @@ import type { Workspace } from '../workspace.ts';
 import type { Build } from './catalog.ts';
 import { buildGraphOf } from './graph.ts';
 import { scriptNamesOutput } from './needs.ts';
-import { offersSource } from './outputs.ts';
 
 const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
@@ -33,6 +32,7 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
   const { packages } = workspace;
   const graph = buildGraphOf(workspace);
   const { catalog } = graph;
+  const { readsOnly } = build.recipe;
   const own = [...new Set([build.pkg, ...build.serves.map(({ pkg }) => pkg)])];
   const upstream = new Set(graph.needsOf(build));
   for (const one of upstream) for (const other of graph.needsOf(one)) upstream.add(other);
@@ -48,21 +48,20 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
   const filesOf = (pkg: Package): string[] => {
     const isOwn = own.includes(pkg);
     const withTests = isOwn && [pkg, build.pkg].some((one) => mayTestOutput(one, build));
-    return (catalog.layouts.get(pkg)?.files ?? []).filter(
+    return catalog.layoutOf(pkg).files.filter(
       (file) =>
-        (withTests || !isTestFile(file)) && reaches(file, pkg.module) && (isOwn || !isInert(file)),
+ !(readsOnly === 'data' && isSource(file)) &&        (withTests || !isTestFile(file)) && reaches(file, pkg.module) && (isOwn || !isInert(file)),
     );
   };
   const isReadAsTypes = (pkg: Package): boolean => {
-    const [layout, other] = [catalog.layouts.get(pkg), catalog.entryBuildOf(pkg)];
-    const hasTypes = layout && other && upstream.has(other) && !offersSource(layout);
-    return build.recipe.readsOnlyTypes && Boolean(hasTypes);
+    const other = readsOnly === 'types' ? catalog.entryBuildOf(pkg) : undefined;
+    return other !== undefined && upstream.has(other) && !catalog.layoutOf(pkg).offersSource;
   };
 
   const imported = graph.importedFrom(own.flatMap(filesOf));
   const readsAll =
     build.pkg.module.isWorkspaceRoot ||
-    (imported.includes(ANYWHERE) && !build.recipe.readsOnlyTypes);
+    (imported.includes(ANYWHERE) && !readsOnly);
   const around = packages.around(build.pkg.module.dir).filter((one) => one.module.isWorkspaceRoot);
   const inReach = readsAll ? packages.all : [...graph.closureOf(own), ...around];
   const sources = [
@@ -73,24 +72,19 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
   ].filter(isReadable);
 
   const homes = own.map(({ module }) => module.dir);
-  const tops = new Set(packages.all.map(({ module }) => module.dir));
-  const folders = [...new Set(sources.filter(isSource).map(parentOf))].flatMap((dir) => {
-    const above = lineageOf(dir);
-    return above.slice(
-      0,
-      above.findIndex((one) => tops.has(one)),
-    );
-  });
+  const folders = new Set(sources.filter((file) => readsOnly === 'data' || isSource(file)).map(parentOf));
+  for (const dir of folders) if (!packages.at(dir) && dir !== '.') folders.add(parentOf(dir));
   const envFiles = lineageOf(build.pkg.module.dir).flatMap((dir) =>
     ENV_FILES.map((name) => childOf(dir, name)),
   );
   const inputs: Input[] = [
-    ...(build.recipe.readsOnlyTypes ? [] : ['env:*' as const]),
+    ...(readsOnly === 'types' ? [] : ['env:*' as const]),
     // Only `file:` tells the core that a data file is read in plain sight, which this one is not.
     ...sources.map((file): Input => (isSource(file) ? `file:${file}` : `glob:${file}`)),
-    ...[...homes, ...folders].map((dir): Input => `dir:${dir}`),
+    ...[...homes, ...[...folders].filter((dir) => !packages.at(dir))].map((dir): Input => `dir:${dir}`),
     ...envFiles.map((file): Input => `file:${file}`),
-    ...[...upstream].flatMap((other) =>
+    // A build may well run its package's generator again, and has the same sources.
+    ...[...upstream].filter((other) => !(other.isPresumed && other.pkg === build.pkg)).flatMap((other) =>
       other.produces.map(
         (path): Input => `glob:${isReadAsTypes(other.pkg) ? typesIn(path) : path}`,
       ),

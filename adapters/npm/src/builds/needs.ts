@@ -1,20 +1,14 @@
-import {
-  isOutside,
-  isWithin,
-  nameOf,
-  splitInput,
-  type InputKind,
-  type Usage,
-} from '@affected/core';
+import { isOutside, isWithin, nameOf, perObject, splitInput, type InputKind, type Usage } from '@affected/core';
 import type { Manifest } from '../manifest.ts';
 import type { Package } from '../packages.ts';
 import { isInstalled, isSource, SCRIPT } from '../source.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Build } from './catalog.ts';
-import { buildGraphOf } from './graph.ts';
+import { buildGraphOf, type BuildGraph } from './graph.ts';
+import { HIDDEN } from './ignored-code.ts';
 import { buildScriptOf, linesOf } from './script.ts';
 
-const MISSING_FILE = /(Cannot find module|Failed to (resolve import|load url)) ['"]?[./]/;
+const MISSING_FILE = /(?:Cannot find module|Failed to (?:resolve import|load url)) ['"]?([./][^'"\s]*)/;
 
 /** The builds whose output a run was seen to use or to look for. `started` is what its children load. */
 export function buildsSeenIn(
@@ -56,8 +50,7 @@ function presumedProducerOf(
 ): Build | undefined {
   const { view, packages } = workspace;
   const isIgnored = SCRIPT.test(path) && !view.files.has(path) && view.exists(path);
-  // Frameworks fill folders such as `.svelte-kit` whenever they start.
-  if (!isIgnored || isOutside(path) || /(^|\/)\./.test(path)) return undefined;
+  if (!isIgnored || isOutside(path) || HIDDEN.test(path)) return undefined;
   const owner = packages.ownerOf(path);
   const build = owner && buildGraphOf(workspace).catalog.buildOf(owner);
   if (!build) return undefined;
@@ -67,45 +60,71 @@ function presumedProducerOf(
 /** The builds whose output could be loaded unseen by a test file, or by a script if `path` is a package's folder. */
 export function buildsInReachOf(workspace: Workspace, path: string): Build[] {
   const graph = buildGraphOf(workspace);
-  const [own] = workspace.packages.around(path);
+  const own = workspace.packages.ownerOf(path);
   if (!own) return [];
-  const isRootScript = own.module.isWorkspaceRoot && path === own.module.dir;
-  const starts = isRootScript
-    ? workspace.packages.all.filter((one) => one.workspace === own.workspace)
-    : [own];
-  const others = [...graph.closureOf(starts)].filter((pkg) => pkg !== own);
+  if (path === own.module.dir) return graphNeedsOf(graph).ofScript(own);
+  const { others, usesOwn } = graphNeedsOf(graph).ofPackage(own);
   const build = graph.catalog.buildOf(own);
-  const buildsItself = path === own.module.dir && build?.pkg === own && isBuiltByTests(build);
-  const usesOwn = build && !buildsItself && refersToOutput(workspace, own, build, path);
-  return [
-    ...others.flatMap((pkg) => graph.catalog.entryBuildOf(pkg) ?? []),
-    ...(usesOwn ? [build] : []),
-  ];
+  // As in `join(import.meta.dirname, '..', 'dist')`.
+  const words = (): string[] => (workspace.view.read(path) ?? '').split(/['"`/]/);
+  return build && (usesOwn || namesOutput(words(), build)) ? [...others, build] : others;
 }
+
+/** What all tests of a package share. */
+const graphNeedsOf = perObject((graph: BuildGraph) => {
+  const { catalog, workspace } = graph;
+  const buildsBelow = (own: Package, starts: Package[]): Build[] =>
+    graph.nearestTo(starts).flatMap((pkg) => [
+      ...graph.generatorsOf(pkg),
+      ...(pkg === own ? [] : [catalog.entryBuildOf(pkg) ?? []].flat()),
+    ]);
+  const ofPackage = perObject((own: Package) => ({
+    others: buildsBelow(own, [own]),
+    usesOwn: usesOwnOutput(graph, own),
+  }));
+  const ofScript = perObject((own: Package): Build[] => {
+    const others = own.module.isWorkspaceRoot
+      ? buildsBelow(own, workspace.packages.all.filter((one) => one.workspace === own.workspace))
+      : ofPackage(own).others;
+    const build = catalog.buildOf(own);
+    if (!build || (build.pkg === own && isBuiltByTests(build))) return others;
+    return ofPackage(own).usesOwn || scriptNamesOutput(own.manifest, build) ? [...others, build] : others;
+  });
+  return { ofPackage, ofScript };
+});
 
 /** The builds that could mend an error that names a package or its output. */
 export function buildsMissedIn(workspace: Workspace, path: string, message: string): Build[] {
   const { view, packages } = workspace;
   const graph = buildGraphOf(workspace);
-  const words = new Set(message.split(/[\s'"`,]+/));
+  const words = [...new Set(message.split(/[\s'"`,]+/))];
   const isNamed = ({ outputs, serves }: Build): boolean =>
     outputs.some((output) => message.includes(`/${output}`)) ||
-    serves.some(
-      ({ pkg }) => graph.catalog.entryBuildOf(pkg) && [...words].some((word) => isAbout(word, pkg)),
-    );
-  const isScripted = (build: Build): boolean =>
-    MISSING_FILE.test(message) &&
-    build.serves.length > 0 &&
-    packages.around(path).includes(build.pkg) &&
-    isBuiltByTests(build);
-  const named = graph.catalog.all.filter((build) => isNamed(build) || isScripted(build));
+    serves.some(({ pkg }) => graph.catalog.entryBuildOf(pkg) && words.some((word) => isAbout(word, pkg)));
+  const around = packages.around(path);
+  // An import of a file that git would not ignore is simply wrong.
+  const [, missing] = MISSING_FILE.exec(message) ?? [];
+  const lacksIgnoredCode = (name: string): boolean =>
+    [...graph.closureOf(around.slice(0, 1))]
+      .flatMap((pkg) => graph.ignoredCodeOf(pkg))
+      .some((code) => !view.exists(code) && importNameOf(code) === name);
+  const scripted =
+    missing !== undefined && lacksIgnoredCode(importNameOf(missing))
+      ? around.flatMap((pkg) => graph.catalog.buildOf(pkg) ?? []).filter(isBuiltByTests)
+      : [];
+  const named = [...graph.catalog.all.filter(isNamed), ...scripted];
   if (named.length === 0) return [];
   // One error names one package. The others that were never built would each take another run.
-  const unbuilt = [...graph.closureOf(packages.around(path).slice(0, 1))]
-    .filter((pkg) => pkg !== packages.around(path)[0])
+  const unbuilt = [...graph.closureOf(around.slice(0, 1))]
+    .filter((pkg) => pkg !== around[0])
     .flatMap((pkg) => graph.catalog.entryBuildOf(pkg) ?? [])
     .filter(({ outputs }) => !outputs.some((output) => view.exists(output)));
   return [...named, ...unbuilt];
+}
+
+/** What `./made`, `./made.js` and `/app/made/index.ts` have in common. */
+function importNameOf(path: string): string {
+  return nameOf(path.replace(SCRIPT, '').replace(/\/(index)?$/, ''));
 }
 
 /** Whether a word is a specifier of the package, or a path to it through `node_modules`. */
@@ -134,17 +153,14 @@ function namesOutput(words: string[], { outputs }: Build): boolean {
   return outputs.some((output) => words.includes(nameOf(output)));
 }
 
-function refersToOutput(workspace: Workspace, own: Package, build: Build, path: string): boolean {
-  const { view, imports } = workspace;
-  const { catalog } = buildGraphOf(workspace);
+function usesOwnOutput({ catalog, workspace }: BuildGraph, own: Package): boolean {
+  const build = catalog.buildOf(own);
   const isEntryBuilt = catalog.entryBuildOf(own) !== undefined;
+  if (!build) return false;
   if (isEntryBuilt && own.manifest.bin !== undefined) return true;
-  const files = (catalog.layouts.get(own)?.files ?? []).filter(isSource);
   const isOutput = (target: string): boolean =>
     catalog.producerOf(target) === build || (isEntryBuilt && target === own.module.dir);
-  if (files.some((file) => !catalog.producerOf(file) && imports.get(file)?.some(isOutput)))
-    return true;
-  if (path === own.module.dir) return scriptNamesOutput(own.manifest, build);
-  // As in `join(import.meta.dirname, '..', 'dist')`.
-  return namesOutput((view.read(path) ?? '').split(/['"`/]/), build);
+  return catalog
+    .layoutOf(own)
+    .files.some((file) => isSource(file) && workspace.imports.get(file)?.some(isOutput) && !catalog.producerOf(file));
 }

@@ -1,82 +1,94 @@
 import { posix } from 'node:path';
-import {
-  childOf,
-  folderOf,
-  isWithin,
-  lineageOf,
-  parentOf,
-  stemOf,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, filesByFolder, folderOf, foldersOf, isWithin, lineageOf, stemOf, type WorkspaceView } from '@affected/core';
 import { entriesOf } from '../manifest.ts';
 import type { Package } from '../packages.ts';
 import { emitsCode, readTsconfig, type Tsconfig } from './tsconfig.ts';
 
 const USUAL_DIRS = ['dist', 'build', 'lib', 'out', 'esm', 'cjs', 'es'];
+const TSCONFIG = /(^|\/)tsconfig[^/]*\.json$/;
 const TYPESCRIPT = /(?<!\.d)\.[cm]?tsx?$/;
 
 /** Where a package keeps what is built. */
-export interface Layout {
-  pkg: Package;
+export class Layout {
+  readonly pkg: Package;
   /** The files of the tree that it owns. */
-  files: string[];
-  tsconfigs: Tsconfig[];
+  readonly files: string[] = [];
   /** The paths that its manifest offers to other packages. */
-  entries: string[];
+  readonly entries: string[];
   /** Output by its name and by being no part of the tree, whether or not it exists. */
-  usual: string[];
+  readonly usual: string[];
+  readonly #view: WorkspaceView;
+  #declared: string[] | undefined;
+
+  constructor(view: WorkspaceView, pkg: Package) {
+    const { dir } = pkg.module;
+    this.#view = view;
+    this.pkg = pkg;
+    this.entries = [...new Set(entriesOf(pkg.manifest))].map((entry) =>
+      folderOf(posix.join(dir, entry)),
+    );
+    this.usual = USUAL_DIRS.map((name) => childOf(dir, name)).filter((path) => !isInTree(view, path));
+  }
+
+  get tsconfigFiles(): string[] {
+    const top = filesByFolder(this.#view.files).get(this.pkg.module.dir) ?? [];
+    return top.filter((file) => TSCONFIG.test(file));
+  }
+
+  get tsconfigs(): Tsconfig[] {
+    return this.tsconfigFiles.map((file) => readTsconfig(this.#view, file));
+  }
+
   /** Output, provided that the package has a build. */
-  declared: string[];
-}
+  get declared(): string[] {
+    if (!this.#declared) {
+      const outDirs = this.tsconfigs
+        .filter(emitsCode)
+        .flatMap(({ outDir }) => outDir ?? [])
+        .filter((outDir) => !isWithin(outDir, this.pkg.module.dir));
+      const behindEntries = this.entries.flatMap((entry) => this.#outputBehind(entry));
+      this.#declared = [...new Set([...behindEntries, ...outDirs])];
+    }
+    return this.#declared;
+  }
 
-/** `tree` has every file and folder of the tree. */
-export function layoutOf(
-  view: WorkspaceView,
-  tree: ReadonlySet<string>,
-  pkg: Package,
-  files: string[],
-): Layout {
-  const { dir } = pkg.module;
-  const usualDirs = USUAL_DIRS.map((name) => childOf(dir, name));
-  const tsconfigs = files
-    .filter((file) => parentOf(file) === dir && /(^|\/)tsconfig[^/]*\.json$/.test(file))
-    .map((file) => readTsconfig(view, file));
-  const entries = entriesOf(pkg.manifest).map((entry) => folderOf(posix.join(dir, entry)));
+  /** The folders outside the tree that the package is loaded through. */
+  get ignoredEntryDirs(): string[] {
+    return this.usual.filter((dir) => this.entries.some((entry) => isWithin(dir, entry)));
+  }
 
-  const outputOf = (entry: string): string[] => {
-    // Output that is committed.
-    const committed = usualDirs.find((usual) => isWithin(usual, entry) && tree.has(usual));
-    if (committed && tree.has(childOf(dir, 'src')) && !TYPESCRIPT.test(entry)) return [committed];
-    const untracked = lineageOf(entry).findLast((path) => !tree.has(path));
-    if (untracked === undefined || TYPESCRIPT.test(entry) || untracked.includes('*')) return [];
+  /** Whether others may take its types from its source, which a compiler then reads. */
+  get offersSource(): boolean {
+    return this.entries.some((entry) => TYPESCRIPT.test(entry));
+  }
+
+  #outputBehind(entry: string): string[] {
+    if (TYPESCRIPT.test(entry)) return [];
+    const { dir } = this.pkg.module;
+    const has = (path: string): boolean => isInTree(this.#view, path);
+    const usual = USUAL_DIRS.map((name) => childOf(dir, name)).find((one) => isWithin(one, entry));
+    const isCommitted = usual !== undefined && has(usual) && has(childOf(dir, 'src'));
+    if (isCommitted) return [usual];
+    const untracked = untrackedPartOf(this.#view, entry);
+    if (untracked === undefined || untracked.includes('*')) return [];
     if (untracked !== entry) return [untracked];
-    if (['.js', '.cjs', '.json'].some((extension) => tree.has(entry + extension))) return [];
-    const isBesideSource = ['.ts', '.tsx'].some((extension) => tree.has(stemOf(entry) + extension));
-    return isBesideSource ? compiledInPlace(files, tree) : [entry];
-  };
-  const outDirs = tsconfigs
-    .filter(emitsCode)
-    .flatMap(({ outDir }) => (outDir === undefined || isWithin(outDir, dir) ? [] : [outDir]));
-  return {
-    pkg,
-    files,
-    tsconfigs,
-    entries,
-    usual: usualDirs.filter((usual) => !tree.has(usual)),
-    declared: [...new Set([...entries.flatMap(outputOf), ...outDirs])],
-  };
+    if (['.js', '.cjs', '.json'].some((extension) => has(entry + extension))) return [];
+    if (!['.ts', '.tsx'].some((extension) => has(stemOf(entry) + extension))) return [entry];
+    // It is compiled in place.
+    return this.files
+      .filter((file) => TYPESCRIPT.test(file))
+      .flatMap((file) => [`${stemOf(file)}.js`, `${stemOf(file)}.d.ts`])
+      .filter((file) => !has(file));
+  }
 }
 
-function compiledInPlace(files: readonly string[], tree: ReadonlySet<string>): string[] {
-  return files
-    .filter((file) => TYPESCRIPT.test(file))
-    .flatMap((file) => [`${stemOf(file)}.js`, `${stemOf(file)}.d.ts`])
-    .filter((file) => !tree.has(file));
+export function isInTree({ files }: WorkspaceView, path: string): boolean {
+  return files.has(path) || foldersOf(files).has(path);
 }
 
-/** Whether others may take its types from its source, which a compiler then reads. */
-export function offersSource({ entries }: Layout): boolean {
-  return entries.some((entry) => TYPESCRIPT.test(entry));
+/** The path up to its first name that the tree lacks. */
+export function untrackedPartOf(view: WorkspaceView, path: string): string | undefined {
+  return lineageOf(path).findLast((above) => !isInTree(view, above));
 }
 
 /** A glob for all that is in a folder becomes that folder. */

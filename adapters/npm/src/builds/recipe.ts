@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
-import { isWithin, type Env, type WorkspaceView } from '@affected/core';
+import type { Env, WorkspaceView } from '@affected/core';
 import type { Target } from '@affected/core/projects';
 import { UNKNOWN } from '@affected/workspace';
 import type { Package } from '../packages.ts';
-import { launchOf } from '../script/launch.ts';
-import type { Layout } from './outputs.ts';
+import { launchOf, needsNoManager } from '../script/launch.ts';
+import { BUILDER } from '../script/roles.ts';
+import { stepsIn } from '../script/steps.ts';
 import { buildScriptOf, refusalOfTarget } from './script.ts';
 import { emitsCode, tsconfigAt, withReferences, type Tsconfig } from './tsconfig.ts';
 
 const TSC_BUILD = /^tsc\s+(?:-b|--build)(\s[\w\s./@-]*)?$/;
 const ONLY_COMPILES = /^(tsc|tsgo|rimraf|rm|premove|del-cli|chmod)( |$)/;
+/** Yarn expands globs in a way of its own, and a `cd` or `export` in a `pre` script must not carry over. */
+const NEEDS_MANAGER = /[*$`]|\b(cd|export)\s/;
 
 /** How a build is run. */
 export interface Recipe {
@@ -18,8 +21,11 @@ export interface Recipe {
   dir: string;
   /** Further arguments. Recipes that differ only in these can share one command. */
   projects: string[];
-  /** It is `tsc` alone, which reads no variable, and of a built dependency only the declarations. */
-  readsOnlyTypes: boolean;
+  /**
+   * What it reads, if not everything. `types`: it is `tsc` alone, which reads no variable, and of a built
+   * dependency only the declarations. `data`: no source file.
+   */
+  readsOnly?: 'types' | 'data' | undefined;
   /** Why it must not run. */
   refusal?: string | undefined;
 }
@@ -32,15 +38,21 @@ export function targetRecipe(
   const { dir, isWorkspaceRoot } = pkg.module;
   if (command) {
     const refusal = refusalOfTarget(commandText);
-    return { ...command, dir, projects: [], readsOnlyTypes: false, refusal };
+    return { ...command, dir, projects: [], refusal };
   }
   const { lines, pruned, refusal } = buildScriptOf(pkg.manifest.scripts, script, isWorkspaceRoot);
   if (lines.length === 0) return undefined;
+  const consistsOf = (...programs: RegExp[]): boolean =>
+    lines.every((line) => programs.some((one) => one.test(line)) && !line.includes(UNKNOWN));
+  const steps = stepsIn(pkg.manifest.scripts, script);
+  const text = steps.map((step) => step.text).join(' && ');
+  const isPlain =
+    consistsOf(BUILDER, ONLY_COMPILES) && !NEEDS_MANAGER.test(text) && needsNoManager(view, pkg);
   return {
-    ...launchOf(view, pkg, script, pruned),
+    ...launchOf(view, pkg, script, pruned ?? (isPlain ? text : undefined)),
     dir,
     projects: [],
-    readsOnlyTypes: lines.every((line) => ONLY_COMPILES.test(line) && !line.includes(UNKNOWN)),
+    readsOnly: consistsOf(ONLY_COMPILES) ? 'types' : undefined,
     refusal,
   };
 }
@@ -61,12 +73,8 @@ export function compiledByRoot(view: WorkspaceView, root: Package): Tsconfig[] |
   );
 }
 
-/** Compiles one package's share of the root's projects. */
-export function projectsRecipe(
-  { pkg, files }: Layout,
-  compiled: readonly Tsconfig[],
-): Recipe | undefined {
-  const own = compiled.filter(({ file }) => isWithin(pkg.module.dir, file) && files.includes(file));
+/** Compiles `own`, one package's share of the root's projects. */
+export function projectsRecipe(pkg: Package, own: readonly Tsconfig[] = []): Recipe | undefined {
   // A config that only lists references emits nothing itself.
   const emits = (config: Tsconfig): boolean =>
     emitsCode(config) && (config.outDir !== undefined || own.length === 1);
@@ -76,6 +84,6 @@ export function projectsRecipe(
     env: {},
     dir: pkg.workspace,
     projects: own.filter(emits).map(({ file }) => `./${posix.relative(pkg.workspace, file)}`),
-    readsOnlyTypes: true,
+    readsOnly: 'types',
   };
 }

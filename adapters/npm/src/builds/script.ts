@@ -1,6 +1,8 @@
-import { commandsOf, stepsOf, type Command, type Scripts } from '@affected/workspace';
+import { perObject } from '@affected/core';
+import { commandsOf, type Command, type Scripts, type Step } from '@affected/workspace';
 import { CannotPrune, prune } from '../script/prune.ts';
 import { bareLineOf, lineOf, roleOf, type Role } from '../script/roles.ts';
+import { commandsIn, stepsIn } from '../script/steps.ts';
 
 /** Scripts and targets that check, test or fix, and so build nothing. */
 export const CHECK_NAMES =
@@ -22,9 +24,12 @@ export interface BuildScript {
 }
 
 export function buildScriptOf(scripts: Scripts, name: string, isRoot: boolean): BuildScript {
-  const steps = stepsOf(scripts, [name]);
   // The builds of a root's members are tasks of their own.
   const isWanted = (command: Command): boolean => !isAside(command) && !(isRoot && command.gathers);
+  return partOf(stepsIn(scripts, name), isWanted);
+}
+
+export function partOf(steps: Step[], isWanted: (command: Command) => boolean): BuildScript {
   const wanted = steps
     .flatMap(({ commands }) => commands)
     .filter((command) => isWanted(command) && roleOf(command) !== 'nothing');
@@ -52,23 +57,22 @@ export function refusalOfTarget(text: string): string | undefined {
 
 /** Every command of a script, each as one line. */
 export function linesOf(scripts: Scripts, name: string): string[] {
-  return commandsOf(scripts, [name]).map(lineOf);
+  return commandsIn(scripts, name).map(lineOf);
 }
 
 function refusalFor(line: string): string {
   return `its build also runs "${line}", which a check must not start`;
 }
 
-function isForbidden(command: Command): boolean {
-  return ['forbidden', 'container'].includes(roleOf({ ...command, chain: [] }));
-}
+const isForbidden = perObject((command: Command): boolean =>
+ ['forbidden', 'container'].includes(roleOf({ ...command, chain: [] })));
 
 /** By its program, since a script named `build:browser` or `build:fix-imports` does build. */
-function isAside({ words, chain, ...rest }: Command): boolean {
+const isAside = perObject(({ words, chain, ...rest }: Command): boolean => {
   const plain = { ...rest, chain: [], words: words.filter((word) => !FIX_FLAG.test(word)) };
   return (
     BESIDE_A_BUILD.test(bareLineOf(plain)) ||
     ASIDES.includes(roleOf(plain)) ||
     chain.slice(1).some((name) => CHECK_NAMES.test(name))
   );
-}
+});

@@ -1,28 +1,21 @@
 import { join } from 'node:path';
-import {
-  BUILD,
-  digestOf,
-  taskKey,
-  unverified,
-  type Listing,
-  type Run,
-  type RunContext,
-  type Suite,
-  type Task,
-} from '@affected/core';
+import { BUILD, digestOf, perObject, taskKey, unverified, type Listing, type Run, type RunContext, type Suite, type Task } from '@affected/core';
 import { runWhole } from '@affected/process';
 import { missingFrom } from '../doubts.ts';
 import { installedFor } from '../installed.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Build } from './catalog.ts';
+import { keysOf, type Build } from './catalog.ts';
 import { withDiagnostics } from './diagnostics.ts';
+import { blamesSource } from './generators.ts';
 import { buildGraphOf } from './graph.ts';
 import { dropMisleadingState } from './incremental.ts';
-import { inputsOf } from './inputs.ts';
+import { inputsOf, type BuildInputs } from './inputs.ts';
 import { neglectBy } from './neglect.ts';
 import { StampedRun } from './stamp.ts';
 
 type Job = [Task, Build];
+
+const digestFor = perObject(({ recipe }: Build, root: string) => digestOf([root, recipe]));
 
 /** One build, or those that can share a command. */
 export class BuildSuite implements Suite {
@@ -41,21 +34,18 @@ export class BuildSuite implements Suite {
 
   list(): Promise<Listing> {
     const graph = buildGraphOf(this.#workspace);
+    const { root } = this.#workspace.view;
     const tasks = this.#builds.map((build): Task => {
-      const { module, file, pkg, recipe, produces } = build;
+      const { module, file, pkg, recipe, produces, isPresumed } = build;
       return {
         kind: BUILD,
         module,
         file,
         // A build holds only for the checkout in which it ran.
-        definition: digestOf([
-          this.#workspace.view.root,
-          recipe,
-          installedFor(this.#workspace, pkg),
-        ]),
+        definition: `${digestFor(build, root)} ${installedFor(this.#workspace, pkg)}`,
         uses: [],
-        needs: graph.needsOf(build).map(({ key }) => key),
-        produces,
+        needs: keysOf(graph.needsOf(build)),
+        produces: isPresumed && produces.length === 0 ? graph.generatedIn(pkg) : produces,
         ending: recipe.refusal === undefined ? undefined : unverified(recipe.refusal),
       };
     });
@@ -63,9 +53,11 @@ export class BuildSuite implements Suite {
   }
 
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
-    const jobs = tasks.flatMap((task) =>
-      this.#builds.filter(({ key }) => key === taskKey(task)).map((build): Job => [task, build]),
-    );
+    const byKey = new Map(tasks.map((task) => [taskKey(task), task]));
+    const jobs = this.#builds.flatMap((build): Job[] => {
+      const task = byKey.get(build.key);
+      return task ? [[task, build]] : [];
+    });
     if (await this.#runTogether(jobs, context, run)) return;
     for (const job of jobs) await this.#runTogether([job], context, run);
   }
@@ -78,11 +70,8 @@ export class BuildSuite implements Suite {
     const started = jobs.map(([task, build]) => {
       run.started(task);
       for (const layout of build.serves) dropMisleadingState(view, layout);
-      return {
-        task,
-        build,
-        stamped: new StampedRun(view, build, inputsOf(this.#workspace, build)),
-      };
+      const inputs = inputsOf(this.#workspace, build);
+      return { task, build, inputs, stamped: new StampedRun(view, build, inputs) };
     });
     const startedMs = Date.now();
     const ending = await runWhole(
@@ -93,10 +82,10 @@ export class BuildSuite implements Suite {
     if (!ending) return true;
     const hasPassed = ending.status === 'passed';
     if (!hasPassed && jobs.length > 1) return false;
-    for (const { task, build, stamped } of started) {
+    for (const { task, build, inputs, stamped } of started) {
       const doubt = hasPassed
         ? neglectBy(view, build, startedMs)
-        : missingFrom(this.#workspace, build.pkg.module.dir, ending.output ?? '');
+        : this.#doubtAbout(build, inputs, ending.output);
       run.ended(
         task,
         doubt ? unverified(doubt, ending.output) : withDiagnostics(ending, recipe.dir),
@@ -104,5 +93,14 @@ export class BuildSuite implements Suite {
       );
     }
     return true;
+  }
+
+  /** Why a failure may not be the code's. */
+  #doubtAbout({ pkg, isPresumed }: Build, { sources }: BuildInputs, output = ''): string | undefined {
+    const isUnexplained = isPresumed && !blamesSource(output, sources);
+    return (
+      missingFrom(this.#workspace, pkg.module.dir, output) ??
+      (isUnexplained ? `its code generator failed: ${output.trim().split('\n').find((line) => /error/i.test(line)) ?? 'see `affected log`'}` : undefined)
+    );
   }
 }

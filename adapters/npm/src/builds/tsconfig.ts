@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { childOf, folderOf, lineageOf, parentOf, type WorkspaceView } from '@affected/core';
+import { childOf, folderOf, lineageOf, parentOf, perFile, type WorkspaceView } from '@affected/core';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
 
@@ -20,26 +20,23 @@ type Options = z.infer<typeof schema>['compilerOptions'];
 /** What a tsconfig file says of its output. Paths are relative to the root. */
 export interface Tsconfig extends Options {
   file: string;
-  /** The tsconfig files that it refers to. */
-  references: string[];
 }
 
 /** A file that does not parse is left to the compiler to report. */
 export function readTsconfig(view: WorkspaceView, file: string): Tsconfig {
-  const references = parsed(view, file).references.map((reference) =>
-    tsconfigAt(parentOf(file), reference.path),
-  );
-  return { file, references, ...optionsOf(view, [file]) };
+  return { file, ...optionsOf(view, [file]) };
+}
+
+/** The tsconfig files that it refers to. */
+export function referencesOf(view: WorkspaceView, file: string): string[] {
+  return parsed(view, file).references.map(({ path }) => tsconfigAt(parentOf(file), path));
 }
 
 /** The config with all that it refers to, directly or not. */
 export function withReferences(view: WorkspaceView, file: string): Tsconfig[] {
-  const configs = new Map([[file, readTsconfig(view, file)]]);
-  for (const { references } of configs.values()) {
-    for (const other of references)
-      if (!configs.has(other)) configs.set(other, readTsconfig(view, other));
-  }
-  return [...configs.values()];
+  const files = new Set([file]);
+  for (const one of files) for (const other of referencesOf(view, one)) files.add(other);
+  return [...files].map((one) => readTsconfig(view, one));
 }
 
 /** The file that a reference or an argument of `tsc` names. */
@@ -80,6 +77,4 @@ function baseFile(view: WorkspaceView, dir: string, base: string): string | unde
     .find((file) => view.digest(`exists:${file}`) === 'file');
 }
 
-function parsed(view: WorkspaceView, file: string): z.infer<typeof schema> {
-  return schema.parse(parse(view.read(file) ?? ''));
-}
+const parsed = perFile((text) => schema.parse(parse(text)));

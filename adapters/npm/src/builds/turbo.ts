@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { childOf, type WorkspaceView } from '@affected/core';
+import { childOf, perFile, perObject, type WorkspaceView } from '@affected/core';
 import type { Prerequisite, Target } from '@affected/core/projects';
 import { parseJson } from '@affected/workspace';
 import * as z from 'zod';
@@ -14,6 +14,7 @@ const taskSchema = z.object({
 const tasksSchema = z.record(z.string(), taskSchema.catch({})).optional().catch(undefined);
 const configSchema = z.object({ tasks: tasksSchema, pipeline: tasksSchema }).catch({});
 type Tasks = Record<string, z.infer<typeof taskSchema>>;
+const NO_TASKS: Tasks = {};
 
 /** A package's tasks in Turborepo, with its own `turbo.json` laid over the root's. */
 export function turboTargetsOf(
@@ -22,7 +23,7 @@ export function turboTargetsOf(
   { module: { dir, isWorkspaceRoot }, manifest, workspace }: Package,
 ): Record<string, Target> {
   const shared = tasksIn(view, workspace);
-  const own = dir === workspace ? {} : tasksIn(view, dir);
+  const own = dir === workspace ? NO_TASKS : tasksIn(view, dir);
   const prefix = isWorkspaceRoot ? '//#' : `${manifest.name}#`;
   const prerequisiteOf = (word: string): Prerequisite => {
     if (word.startsWith('^')) return { target: word.slice(1) };
@@ -37,8 +38,7 @@ export function turboTargetsOf(
       : posix.join(dir, output);
 
   const targets: Record<string, Target> = {};
-  for (const key of [...Object.keys(shared), ...Object.keys(own)]) {
-    const name = key.slice(key.indexOf('#') + 1);
+  for (const name of new Set([...namesOf(shared), ...namesOf(own)])) {
     const base = shared[prefix + name] ?? (isWorkspaceRoot ? undefined : shared[name]);
     const task = { ...base, ...own[name] };
     if ((!base && !own[name]) || task.persistent) continue;
@@ -62,7 +62,15 @@ function tasksIn(view: WorkspaceView, dir: string): Tasks {
   const file = ['turbo.json', 'turbo.jsonc']
     .map((name) => childOf(dir, name))
     .find((path) => view.files.has(path));
-  if (file === undefined) return {};
-  const { tasks, pipeline } = configSchema.parse(parseJson(file, view.read(file) ?? ''));
-  return tasks ?? pipeline ?? {};
+  return file === undefined ? NO_TASKS : tasksOf(view, file);
 }
+
+const tasksOf = perFile((text, file): Tasks => {
+  const { tasks, pipeline } = configSchema.parse(parseJson(file, text));
+  return tasks ?? pipeline ?? NO_TASKS;
+});
+
+/** Without the package that a task may be for. */
+const namesOf = perObject((tasks: Tasks): string[] => [
+  ...new Set(Object.keys(tasks).map((key) => key.slice(key.indexOf('#') + 1))),
+]);

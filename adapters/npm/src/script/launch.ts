@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { childOf, type Env, type WorkspaceView } from '@affected/core';
+import { cached, childOf, perFile, perObject, type Env, type RunContext, type WorkspaceView } from '@affected/core';
 import type { Command } from '@affected/core/projects';
 import type { Manifest } from '../manifest.ts';
 import type { Package } from '../packages.ts';
@@ -13,6 +13,8 @@ const MANAGERS = {
   'bun.lock': 'bun',
   'bun.lockb': 'bun',
 };
+const MANAGER_CONFIGS = ['.npmrc', 'pnpm-workspace.yaml', '.yarnrc.yml', 'bunfig.toml'];
+const SHAPES_SCRIPTS = /node-?(options|version)|script-?shell|inject|^\s*(plugins:|\[run\])/im;
 
 /** Runs a script through its package manager, or what is left of it through a shell. */
 export function launchOf(
@@ -41,14 +43,29 @@ export function targetVariablesOf({ project }: Package, env: Env): Env {
   return Object.fromEntries(loaded.filter(([name]) => !Object.hasOwn(env, name)));
 }
 
+/** Whether a script would run the same without its package manager, which is slow to start. */
+export function needsNoManager(view: WorkspaceView, { workspace, module }: Package): boolean {
+  return (
+    process.platform !== 'win32' &&
+    !isPlugAndPlay(view, module.dir) &&
+    !view.exists(childOf(workspace, '.env.yarn')) &&
+    !MANAGER_CONFIGS.some((name) => shapesScripts(view, childOf(workspace, name)))
+  );
+}
+
+const shapesScripts = perFile((config) => SHAPES_SCRIPTS.test(config));
+const managersFor = perObject<RunContext, Map<string, string>>(() => new Map());
+
 /** The workspace's own or, where that is not installed, npm. */
-function managerOf(view: WorkspaceView, pkg: Package): string {
-  const { workspace, module } = pkg;
-  const [, manager = 'npm'] =
-    Object.entries(MANAGERS).find(([file]) => view.files.has(childOf(workspace, file))) ?? [];
-  const isInstalled = [
-    join(view.root, workspace, 'node_modules', '.bin'),
-    ...(view.contextOf(module).env.PATH?.split(delimiter) ?? []),
-  ].some((dir) => existsSync(join(dir, manager)));
-  return isInstalled ? manager : 'npm';
+function managerOf(view: WorkspaceView, { workspace, module }: Package): string {
+  const context = view.contextOf(module);
+  return cached(managersFor(context), workspace, () => {
+    const [, manager = 'npm'] =
+      Object.entries(MANAGERS).find(([file]) => view.files.has(childOf(workspace, file))) ?? [];
+    const isInstalled = [
+      join(view.root, workspace, 'node_modules', '.bin'),
+      ...(context.env.PATH?.split(delimiter) ?? []),
+    ].some((dir) => existsSync(join(dir, manager)));
+    return isInstalled ? manager : 'npm';
+  });
 }

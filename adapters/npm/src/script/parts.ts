@@ -1,7 +1,9 @@
-import { commandsOf, type Command } from '@affected/workspace';
+import { perObject } from '@affected/core';
+import type { Command } from '@affected/workspace';
 import type { Manifest } from '../manifest.ts';
 import { isRunnerScript, testScriptOf } from '../test-script.ts';
 import { isE2eScript, roleOf, type Role } from './roles.ts';
+import { commandsIn } from './steps.ts';
 import type { ScriptPart } from './suite.ts';
 
 const TESTS: Role[] = ['vitest', 'jest', 'node-test', 'other'];
@@ -14,8 +16,6 @@ const hasRole =
   (command: Command): boolean =>
     roles.includes(roleOf(command));
 const isGate = ({ words }: Command): boolean => words.some((word) => GATE_FLAG.test(word));
-const commandsIn = ({ scripts }: Manifest, script: string): Command[] =>
-  commandsOf(scripts, [script]);
 
 /** The tests with all that prepares them. */
 export const WHOLE: ScriptPart = {
@@ -51,30 +51,30 @@ export function restOf(manifest: Manifest): ScriptPart[] {
 /** The `test:unit` script of a package that has no `test` script. */
 export function unitPartOf(manifest: Manifest): ScriptPart | undefined {
   const script = 'test:unit';
-  const commands = Object.hasOwn(manifest.scripts, 'test') ? [] : commandsIn(manifest, script);
+  const commands = Object.hasOwn(manifest.scripts, 'test') ? [] : commandsIn(manifest.scripts, script);
   const isFit = commands.some(hasRole(...TESTS)) && !commands.some(hasRole('container'));
   return isFit ? { ...WHOLE, script } : undefined;
 }
 
 export function hasCoverageGate(manifest: Manifest): boolean {
-  return commandsIn(manifest, 'test').some(isGate);
+  return commandsIn(manifest.scripts, 'test').some(isGate);
 }
 
+type E2ePart = ScriptPart & { needsContainer?: true };
+
 /** The browser, device or container tests: those of the `test` script, else a script named for them. */
-export function e2ePartOf(
-  manifest: Manifest,
-): (ScriptPart & { needsContainer?: true }) | undefined {
+export const e2ePartOf = perObject((manifest: Manifest): E2ePart | undefined => {
   const named = Object.keys(manifest.scripts).filter(
     (name) => E2E_NAME.test(name) && isE2eScript(name) && !/^(pre|post)/.test(name),
   );
   const part = { kind: 'e2e', leftOut: 'is an end-to-end suite' };
-  if (commandsIn(manifest, 'test').some(hasRole('container')))
+  if (commandsIn(manifest.scripts, 'test').some(hasRole('container')))
     return {
       ...part,
       script: 'test',
       needsContainer: true,
       isWanted: hasRole(...TESTS, 'build', 'container', 'e2e'),
     };
-  const script = ['test', ...named].find((name) => commandsIn(manifest, name).some(hasRole('e2e')));
+  const script = ['test', ...named].find((name) => commandsIn(manifest.scripts, name).some(hasRole('e2e')));
   return script ? { ...part, script, isWanted: hasRole('e2e', 'build', 'other') } : undefined;
-}
+});

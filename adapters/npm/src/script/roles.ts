@@ -1,3 +1,4 @@
+import { perObject } from '@affected/core';
 import type { Command } from '@affected/workspace';
 import { runnerIn, type RunnerKind } from './runners.ts';
 
@@ -43,11 +44,12 @@ const WRAPPERS =
 const CHECK = oneOf(
   'eslint oxlint biome prettier xo standard semistandard ts-standard jshint tslint stylelint markdownlint(-cli2)? flow tsd attw publint knip cspell depcheck sherif svelte-check codecov coveralls (c8|nyc)\\s(report|check-coverage) (vue-)?tsc\\s.*--noEmit',
 );
-const BUILDER = oneOf('(vue-)?tsc tsup tsdown tshy unbuild rollup webpack babel vite\\sbuild');
+export const BUILDER = oneOf('(vue-)?tsc tsup tsdown tshy unbuild rollup webpack babel vite\\sbuild');
 export const CLEANS_OUTPUT =
   /^(rm|rimraf|del|del-cli)( -\w+)*( (\.\/)?(coverage|\.nyc_output|dist|build|lib)\/?)+$/;
 const FIXES = / --(fix|write|apply)\b|^prettier.* -w\b/;
 
+const E2E_ONLY_SCRIPT = scriptNamed('e2e');
 const E2E_SCRIPT = scriptNamed('e2e browsers?');
 const FIX_SCRIPT = scriptNamed('fix bench benchmarks?');
 const CHECK_SCRIPT = scriptNamed('lint typecheck type-check check-types format prettier');
@@ -67,7 +69,7 @@ export function bareLineOf(command: Command): string {
 }
 
 /** What the command itself shows comes first, and then what its script is called. */
-export function roleOf(command: Command): Role {
+export const roleOf = perObject((command: Command): Role => {
   const line = bareLineOf(command);
   const isIn = (script: RegExp): boolean => command.chain.some((name) => script.test(name));
   if (NOTHING.test(line)) return 'nothing';
@@ -77,10 +79,10 @@ export function roleOf(command: Command): Role {
   if (E2E.test(line) || IN_BROWSER.test(line)) return 'e2e';
   if (CONTAINER.test(line)) return 'container';
   const tests = runnerIn(command)?.kind ?? (OTHER_RUNNER.test(line) ? 'other' : undefined);
-  if (tests) return isIn(scriptNamed('e2e')) ? 'e2e' : tests;
+  if (tests) return isIn(E2E_ONLY_SCRIPT) ? 'e2e' : tests;
   if (CHECK.test(line) || isIn(CHECK_SCRIPT)) return isIn(FIX_SCRIPT) ? 'forbidden' : 'check';
   if (isIn(BUILD_SCRIPT)) return 'build';
   if (isIn(FIX_SCRIPT)) return 'forbidden';
   if (isIn(E2E_SCRIPT)) return 'e2e';
   return BUILDER.test(line) || CLEANS_OUTPUT.test(line) ? 'build' : 'other';
-}
+});

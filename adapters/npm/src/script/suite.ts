@@ -15,14 +15,16 @@ import {
 } from '@affected/core';
 import type { Command as Launch } from '@affected/core/projects';
 import { runWhole } from '@affected/process';
-import { installRecordsIn, stepsOf, type Command } from '@affected/workspace';
-import { buildsBefore } from '../builds/index.ts';
+import { installRecordsIn, type Command } from '@affected/workspace';
+import { keysOf } from '../builds/catalog.ts';
+import { buildsInReachOf } from '../builds/needs.ts';
 import { assess } from '../doubts.ts';
 import type { Package } from '../packages.ts';
 import type { Workspace } from '../workspace.ts';
 import { launchOf, targetVariablesOf } from './launch.ts';
 import { plugAndPlayFilesOf } from './plug-and-play.ts';
 import { CannotPrune, prune } from './prune.ts';
+import { stepsIn } from './steps.ts';
 
 /** Outside CI, these watch or write snapshots unasked. So may the `test` script of another folder. */
 const INTERACTIVE =
@@ -79,7 +81,7 @@ export class ScriptSuite implements Suite {
       module: module.name,
       definition: digestOf(invocation),
       uses: this.#covered.map((other) => other.module.dir),
-      needs: [this.#home, ...this.#covered].flatMap((one) => buildsBefore(this.#workspace, one)),
+      needs: keysOf([this.#home, ...this.#covered].flatMap((one) => buildsInReachOf(this.#workspace, one.module.dir))),
       ending: this.#exclusion() ?? ('status' in invocation ? invocation : undefined),
     };
     return Promise.resolve({ tasks: [task], parallelism: 1 });
@@ -124,7 +126,7 @@ export class ScriptSuite implements Suite {
     const { view } = this.#workspace;
     const { manifest, testCommand } = this.#home;
     const { script, isWanted, otherwise = '' } = this.#part;
-    const steps = stepsOf(manifest.scripts, [script]);
+    const steps = stepsIn(manifest.scripts, script);
     const wanted = steps.flatMap(({ commands }) => commands).filter(isWanted);
     let pruned: string | undefined;
     try {

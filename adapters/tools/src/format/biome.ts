@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import type { Formatter, RunContext, WorkspaceView } from '@affected/core';
+import { remember, type Formatter, type RunContext, type WorkspaceView } from '@affected/core';
 import { execute, ToolError } from '../execute.ts';
 import { configsFor, setupFor, type Setup } from '../lint/linter.ts';
 import { biomeCommand, biomeLayout } from '../project/biome.ts';
 import { at, dataIn } from '../project/data.ts';
-import { remember } from '../project/remember.ts';
 
 /** What it says of half-done code, and of files that it is told to leave. */
 const DECLINED = /parsing errors|was not formatted|aren't fixed/;

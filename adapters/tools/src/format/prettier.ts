@@ -1,18 +1,9 @@
 import { join } from 'node:path';
-import {
-  childOf,
-  digestOf,
-  lineageOf,
-  parentOf,
-  type Formatter,
-  type RunContext,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, digestOf, lineageOf, parentOf, remember, type Formatter, type RunContext, type WorkspaceView } from '@affected/core';
 import { Resident } from '@affected/process';
 import { parseJson } from '@affected/workspace';
 import * as z from 'zod';
 import { parseArguments, pathIn, scriptsRunning } from '../project/invocations.ts';
-import { remember } from '../project/remember.ts';
 import type { FormatRequest } from './prettier-host.ts';
 
 export const PRETTIER_CONFIGS = [

@@ -1,17 +1,9 @@
 import { join } from 'node:path';
-import {
-  childOf,
-  lineageOf,
-  parentOf,
-  type Formatter,
-  type RunContext,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, lineageOf, parentOf, remember, type Formatter, type RunContext, type WorkspaceView } from '@affected/core';
 import { parse } from 'smol-toml';
 import { execute, ToolError } from '../execute.ts';
 import { parseArguments, taskFileRuns, wordsOf } from '../project/invocations.ts';
 import { pythonProgram } from '../project/programs.ts';
-import { remember } from '../project/remember.ts';
 
 /** What each says of half-done code, which is left as it is. */
 const UNPARSABLE = { Ruff: /Failed to parse/i, Black: /cannot parse/i };

@@ -1,13 +1,5 @@
 import { resolve } from 'node:path';
-import {
-  childOf,
-  lineageOf,
-  parentOf,
-  relativeTo,
-  type Failure,
-  type Usage,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, lineageOf, parentOf, relativeTo, remember, type Failure, type Usage, type WorkspaceView } from '@affected/core';
 import { installRecordsIn } from '@affected/workspace';
 import type { Call, Exit } from '../execute.ts';
 import { fileInputs, plainMessage, usageOf } from '../outcome.ts';
@@ -15,7 +7,6 @@ import { BIOME_PACKAGE, biomeCommand, biomeLayout } from '../project/biome.ts';
 import { at } from '../project/data.ts';
 import { wordsOf } from '../project/invocations.ts';
 import { findPackage, findProgram, identityOf } from '../project/programs.ts';
-import { remember } from '../project/remember.ts';
 import { LINT_SCRIPTS, type Setup } from './linter.ts';
 import { ProgramLinter } from './program-linter.ts';
 

@@ -1,15 +1,5 @@
 import { resolve } from 'node:path';
-import {
-  childOf,
-  lineageOf,
-  nameOf,
-  parentOf,
-  relativeTo,
-  type Failure,
-  type Input,
-  type Usage,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, lineageOf, nameOf, parentOf, relativeTo, remember, type Failure, type Input, type Usage, type WorkspaceView } from '@affected/core';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { Call, Exit } from '../execute.ts';
@@ -18,7 +8,6 @@ import { at, dataIn, stringsOf } from '../project/data.ts';
 import { above, configsNamed, homesOf } from '../project/files.ts';
 import { pathIn, taskFileRuns, wordsOf } from '../project/invocations.ts';
 import { findPythonProgram, identityOf, pythonProgram } from '../project/programs.ts';
-import { remember } from '../project/remember.ts';
 import { setupsOf, type Layout, type Setup } from './linter.ts';
 import { ProgramLinter } from './program-linter.ts';
 

@@ -1,24 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import {
-  childOf,
-  digestOf,
-  nameOf,
-  parentOf,
-  pathInputs,
-  relativeTo,
-  type Failure,
-  type Input,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, digestOf, nameOf, parentOf, pathInputs, relativeTo, remember, type Failure, type Input, type WorkspaceView } from '@affected/core';
 import * as z from 'zod';
 import { execute, ToolError, type Call, type Texts } from '../execute.ts';
 import { fileInputs, plainMessage } from '../outcome.ts';
 import { configsNamed, isSample } from '../project/files.ts';
 import { taskFileRuns } from '../project/invocations.ts';
 import { findPythonProgram, identityOf, pythonProgram } from '../project/programs.ts';
-import { remember } from '../project/remember.ts';
 import { withScratch } from '../scratch.ts';
 import type { Findings, Target, TypeChecker } from './suite.ts';
 

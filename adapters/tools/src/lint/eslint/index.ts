@@ -1,16 +1,5 @@
 import { join, posix } from 'node:path';
-import {
-  childOf,
-  digestOf,
-  lineageOf,
-  nameOf,
-  parentOf,
-  splitInput,
-  type Failure,
-  type Input,
-  type Usage,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, digestOf, lineageOf, nameOf, parentOf, remember, splitInput, type Failure, type Input, type Usage, type WorkspaceView } from '@affected/core';
 import { inputSchema } from '@affected/core/schemas';
 import { Pool, Resident } from '@affected/process';
 import { installRecordsIn } from '@affected/workspace';
@@ -22,7 +11,6 @@ import { at, dataIn } from '../../project/data.ts';
 import { configsNamed, foldersOf } from '../../project/files.ts';
 import { pathIn } from '../../project/invocations.ts';
 import { findPackage, notInstalled } from '../../project/programs.ts';
-import { remember } from '../../project/remember.ts';
 import type { Linter, Setup } from '../linter.ts';
 import { layoutOf, optionsOf, suppressionsOf } from './layout.ts';
 import { STALE, type Message, type Report, type Request } from './protocol.ts';

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestOf, relativeTo } from '@affected/core';
+import { digestOf, relativeTo, remember } from '@affected/core';
 import { inputSchema } from '@affected/core/schemas';
 import { Pool, Resident } from '@affected/process';
 import { installRecordsIn } from '@affected/workspace';
@@ -8,7 +8,6 @@ import * as z from 'zod';
 import type { Call, Texts } from '../../execute.ts';
 import { fileInputs, plainMessage } from '../../outcome.ts';
 import { findPackage, notInstalled } from '../../project/programs.ts';
-import { remember } from '../../project/remember.ts';
 import type { Findings, Target, TypeChecker } from '../suite.ts';
 import type { Request } from './protocol.ts';
 import { targetsIn } from './targets.ts';

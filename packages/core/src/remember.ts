@@ -1,4 +1,21 @@
-import type { Input, WorkspaceView } from '@affected/core';
+import type { WorkspaceView } from './adapter.ts';
+import type { Input } from './inputs.ts';
+
+/** Keeps what is derived from a file's text until that changes. A missing file has no text. */
+export function perFile<T>(
+  derive: (text: string, file: string) => T,
+): (view: WorkspaceView, file: string) => T {
+  const known = new Map<string, { digest: string; value: T }>();
+  return (view, file) => {
+    const digest = view.digest(`file:${file}`);
+    let entry = known.get(file);
+    if (entry?.digest !== digest) {
+      entry = { digest, value: derive(view.read(file) ?? '', file) };
+      known.set(file, entry);
+    }
+    return entry.value;
+  };
+}
 
 /** Keeps an answer until a file comes or goes, or one that it read changes. */
 export function remember<T>(compute: (view: WorkspaceView) => T): (view: WorkspaceView) => T {
