@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { nodesOnCycles } from '../../adapters/npm/src/builds/cycles.ts';
+import { range } from '../bench/layered-graph.ts';
 import { doubles, inFolder, manifest, MATH, member, testFile, workspace } from '../npm/fixtures.ts';
+import { seededRandom } from '../recall/seeded-random.ts';
 import type { Files } from '../support/npm-workspace.ts';
 import { Repo } from '../support/repo.ts';
 
@@ -51,6 +54,20 @@ test('with no footprints, a change reaches a package however that refers to it, 
   expect(await reached('packages/lib/index.ts')).toEqual(Object.keys(USERS));
   // An import that could not be placed would reach its package from here too.
   expect(await reached('packages/unrelated/package.json')).toEqual(['unrelated', 'unrelated']);
+});
+
+test('the nodes on cycles are those that reach themselves through another', () => {
+  const random = seededRandom(1);
+  for (let round = 0; round < 200; round += 1) {
+    const edges = range(8).map(() => range(random(3)).map(() => random(8)));
+    const next = (node: number): number[] => (edges[node] ?? []).filter((other) => other !== node);
+    const returns = (node: number): boolean => {
+      const reached = new Set(next(node));
+      for (const one of reached) for (const other of next(one)) reached.add(other);
+      return reached.has(node);
+    };
+    expect(nodesOnCycles(range(8), next)).toEqual(new Set(range(8).filter(returns)));
+  }
 });
 
 test('a broken package.json or turbo.json is named with its line', async () => {

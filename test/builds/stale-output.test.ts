@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { buildScriptOf } from '../../adapters/npm/src/builds/script.ts';
-import { config, doubles, MATH, member, testFile, workspace } from '../npm/fixtures.ts';
+import { config, doubles, manifest, MATH, member, testFile, workspace } from '../npm/fixtures.ts';
 import { Repo } from '../support/repo.ts';
 import {
   app,
@@ -16,26 +16,21 @@ import {
   withRoot,
 } from './fixtures.ts';
 
-test('a build runs again when its output goes, but not for a test file', async () => {
-  const repo = Repo.create(libAndApp({ 'packages/lib/src/own.test.js': testFile('', '') }));
-  await repo.teach();
-  repo.replace('packages/lib/src/own.test.js', 'works', 'still works');
-  expect(builtIn(await repo.run(['--all']))).toEqual([]);
-
-  repo.remove('packages/lib/dist');
-  expect(await repo.run(['--all', '-t', 'build'])).toMatchObject({
-    status: 'passed',
-    ran: ['lib'],
-  });
-  expect(await repo.run(['--all'])).toMatchObject({ status: 'passed', ran: [] });
-});
-
-test('J5: a failed build is the failure, and its tests are not verified', async () => {
+test('J5: a failed build is the failure; it runs again when its output goes, but not for a test file', async () => {
+  const own = 'packages/lib/src/own.test.js';
   const repo = Repo.create(libAndApp({ [OUTPUT]: MATH }));
   repo.write({ [SOURCE]: `${MATH}// BROKEN\n` });
   const verdict = await repo.run();
   expect(verdict).toMatchObject({ failed: ['lib'], unverified: [DOUBLE_TEST, TRIPLE_TEST] });
   expect(verdict.tasks[0]?.failures[0]?.message).toContain('cannot compile');
+
+  const build = () => repo.run(['--all', '-t', 'build']);
+  repo.write({ [SOURCE]: MATH, [own]: testFile('', '') });
+  expect((await build()).ran).toEqual(['lib']);
+  repo.replace(own, 'works', 'still works');
+  expect((await build()).ran).toEqual([]);
+  repo.remove('packages/lib/dist');
+  expect(await build()).toMatchObject({ status: 'passed', ran: ['lib'] });
 });
 
 test('builds run in dependency order, despite a cycle through a development dependency', async () => {
@@ -128,6 +123,24 @@ test("another package's ignored code is its output, though nothing names it", as
   );
   repo.replace(SOURCE, 'n * 2', 'n * 20');
   expect((await repo.run()).failed).toEqual([DOUBLE_TEST]);
+});
+
+test('a `test` script that builds first does so for missing ignored code, not for a wrong import', async () => {
+  const scripts = {
+    build: 'mkdir -p made && cp math.js made',
+    test: 'npm run build && vitest run',
+  };
+  const repo = Repo.create({
+    'package.json': manifest('app', { scripts }),
+    '.gitignore': 'node_modules\nmade\n',
+    'math.js': MATH,
+    'double.test.js': doubles('./maths.js'),
+  });
+  const wrong = await repo.run(['--all']);
+  expect([wrong.failed, builtIn(wrong)]).toEqual([['double.test.js'], []]);
+  repo.replace('double.test.js', './maths.js', './made/math.js');
+  const missing = await repo.run();
+  expect([missing.status, builtIn(missing)]).toEqual(['passed', ['app']]);
 });
 
 test('a test file that runs in its built form is built again', async () => {

@@ -108,22 +108,12 @@ test("Nx's executors select by test file, from the root and with its `.env` file
   expect((await repo.plan(['--all'])).ran).toEqual(tests);
 });
 
-test('an Nx workspace without its Nx is not verified', async () => {
-  const repo = nxWorkspace({ 'math.js': MATH, 'math.test.js': doubles('./math.js') });
-  repo.remove('node_modules/nx');
-  const { status, tasks } = await repo.run(['--all']);
-  expect(status).toBe('unverified');
-  expect(tasks.map(({ reason }) => reason)).toContain(
-    'Nx is not installed; install the dependencies',
-  );
-});
-
 test('`dependsOn` in turbo.json runs a generator, also after an edit is undone', async () => {
   const repo = Repo.create(
     libAndApp({
       '.gitignore': IGNORED,
       'turbo.json':
-        '\uFEFF{\r\n// No outputs are declared.\r\n"tasks": { "generate": {}, "test": { "dependsOn": ["^build"] } } }',
+        '\uFEFF{\r\n// No outputs are declared.\r\n"tasks": { "generate": {}, "build": { "dependsOn": ["generate"] }, "test": { "dependsOn": ["^build"] } } }',
       ...member(
         'shop',
         {
@@ -134,19 +124,20 @@ test('`dependsOn` in turbo.json runs a generator, also after an edit is undone',
           'rate.txt': '8',
           'rate.test.js': expectsRate('generated/rate.txt'),
         },
-        { scripts: { generate: GENERATE, lint: 'exit 1' } },
+        { scripts: { generate: GENERATE, lint: 'exit 1', build: 'grep 9 generated/rate.txt' } },
       ),
     }),
   );
   await repo.teach();
   repo.write({ 'packages/shop/rate.txt': '9' });
+  expect((await repo.run(['-t', 'build'])).status).toBe('passed');
   expect((await repo.run()).failed).toEqual(['packages/shop/rate.test.js']);
   repo.write({ 'packages/shop/rate.txt': '8' });
   const undone = await repo.run(['--all']);
   expect([undone.status, builtIn(undone)]).toEqual(['passed', ['shop']]);
 });
 
-test('an Nx target that no runner can take over runs whole, unless it needs a browser', async () => {
+test('an Nx target that no runner can take over runs whole, unless it needs a browser or Nx is gone', async () => {
   const repo = nxWorkspace({
     'apps/web/project.json': { name: 'web', targets: { test: { command: 'karma start' } } },
     ...inFolder('libs/rates', {
@@ -162,4 +153,12 @@ test('an Nx target that no runner can take over runs whole, unless it needs a br
   expect(failed).toEqual(['rates']);
   expect(tasks.find(({ module }) => module === 'web')?.status).toBe('excluded');
   expect(tasks.find(({ module }) => module === 'rates')?.failures[0]?.message).toContain('9 == 8');
+
+  repo.remove('node_modules/nx');
+  expect((await repo.plan(['--all'])).tasks).toContainEqual(
+    expect.objectContaining({
+      status: 'unverified',
+      reason: 'Nx is not installed; install the dependencies',
+    }),
+  );
 });

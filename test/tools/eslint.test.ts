@@ -19,6 +19,8 @@ test("it fails on what the project's own command would, under the config now on 
     'src/bad.js': '\uFEFF\r\ndebugger;\r\n',
     'src/known.js': 'debugger;\n',
     'src/shadow.js': 'let a;\n{ let a; }\n',
+    'src/undefined.js': 'unknown;\n',
+    'src/global.js': 'known;\n',
     'src/generated/a.js': 'debugger;\n',
     'other/a.js': 'debugger;\n',
   });
@@ -40,8 +42,12 @@ test("it fails on what the project's own command would, under the config now on 
     },
   ]);
   repo.write({ 'rules.js': config({ 'no-shadow': 'warn' }) });
-  repo.replace('package.json', 'eslint src', 'eslint --max-warnings 0 src');
-  expect((await check(repo, 'lint')).failed).toEqual(['src/shadow.js']);
+  repo.replace(
+    'package.json',
+    'eslint src',
+    "eslint --max-warnings 0 --rule 'no-undef: 2' --global known src",
+  );
+  expect((await check(repo, 'lint')).failed).toEqual(['src/shadow.js', 'src/undefined.js']);
 });
 
 test('ESLint 8 is used with a legacy config, and shares a file with Biome', async () => {
@@ -87,14 +93,15 @@ export default [ts.configs.base, {
   rules: { '@typescript-eslint/no-floating-promises': 'error' },
 }];\n`,
     'tsconfig.json': { compilerOptions: { lib: ['es2015'], types: [] } },
-    'a.ts': "import { save } from './b';\nsave();\n",
+    'a.ts': "import { save } from './via';\nsave();\n",
+    'via.ts': "export * from './b';\n",
     'b.ts': 'export function save() {}\n',
   });
   const found = async () => (await check(repo, 'lint', ['a.ts'])).found;
   const floating = ['a.ts:2 @typescript-eslint/no-floating-promises'];
-  expect(await found()).toEqual([]);
   await repo.sessionStart();
   repo.replace('b.ts', 'function', 'async function');
+  // It imports the edited file only indirectly, and has never been linted.
   expect((await check(repo, 'lint', ['b.ts'])).found).toEqual(floating);
   // It would look old, if b.ts did not get its earlier text.
   expect(await repo.stop({}, PATIENT)).toMatchObject(blocked('no-floating-promises'));
@@ -120,6 +127,8 @@ test('at Stop, findings are compared while slow tests still run', async () => {
     'eslint.config.js': `import fs from 'node:fs';
 const create = ({ sourceCode }) => (fs.appendFileSync(${JSON.stringify(seen)}, sourceCode.text), {});
 export default [{ plugins: { spy: { rules: { on: { create } } } }, rules: { 'spy/on': 2, 'no-debugger': 2 } }];\n`,
+    // The file that warms ESLint up.
+    'src/a.js': '',
     'slow/a.js': '// earlier\n',
   });
   await repo.sessionStart();

@@ -67,7 +67,10 @@ function doubtAbout(
   const isCrawled = (path: string): boolean => {
     if (!inputs.has(`dir:${parentOf(path)}`) || isOutside(path)) return false;
     const owner = packages.ownerOf(path);
-    return owner !== undefined && buildGraphOf(workspace).catalog.layoutOf(owner).ignoredEntryDirs.length === 0;
+    return (
+      owner !== undefined &&
+      buildGraphOf(workspace).catalog.layoutOf(owner).ignoredEntryDirs.length === 0
+    );
   };
   const read = usage.inputs
     .map(splitInput)
@@ -84,9 +87,7 @@ function doubtAbout(
   }
   // A test that starts children may have built its own package before it looked at the result.
   const own = packages.ownerOf(testFile);
-  const used = loaded.filter(
-    (path) => usage.blind === undefined || packages.ownerOf(path) !== own,
-  );
+  const used = loaded.filter((path) => usage.blind === undefined || packages.ownerOf(path) !== own);
   for (const path of [...used, ...started]) {
     const owner = isOutside(path) ? undefined : packages.ownerOf(path);
     if (owner && !usage.outputs.includes(path) && isUnbuildable(workspace, owner, path))
@@ -114,8 +115,7 @@ export function missingFrom(
   const name = packageNameOf(specifier.replace(/.*node_modules\//, ''));
   const [member] = packages.named(name);
   const layout = member && !catalog.buildOf(member) ? catalog.layoutOf(member) : undefined;
-  if (layout?.ignoredEntryDirs.some((dir) => !view.exists(dir)))
-    return cannotBuild(layout.pkg);
+  if (layout?.ignoredEntryDirs.some((dir) => !view.exists(dir))) return cannotBuild(layout.pkg);
 
   const users = [
     importer,

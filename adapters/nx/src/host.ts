@@ -1,7 +1,7 @@
 // A process that asks the Nx installed at its working directory for the project graph.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { messageOf } from '@affected/core';
+import { cached, messageOf, perObject } from '@affected/core';
 import { serve } from '@affected/process/serve';
 import picomatch from 'picomatch';
 import type { Answer, NxProject, NxTarget } from './protocol.ts';
@@ -91,15 +91,13 @@ function projectOf(devkit: Devkit, found: ProjectGraph, node: ProjectNode): NxPr
 function expand(found: ProjectGraph, self: string, given: Dependency): NxTarget['dependsOn'] {
   const { target, projects, dependencies } =
     typeof given === 'string' ? parse(found, given) : given;
-  const nodes = Object.values(found.nodes);
   const targets = target.includes('*')
-    ? [...new Set(nodes.flatMap(({ data }) => Object.keys(data.targets ?? {})))].filter((name) =>
-        picomatch.isMatch(name, target),
-      )
+    ? targetNamesIn(found).filter((name) => matcherOf(target)(name))
     : [target];
   const isOfDependencies = dependencies ?? projects === 'dependencies';
-  const patterns = projects === undefined || projects === 'self' ? [self] : [projects].flat();
-  const matching = isOfDependencies ? undefined : matchProjects(nodes, patterns);
+  const isOwn = projects === undefined || projects === 'self';
+  const named = (): string[] => (isOwn ? [self] : matchProjects(found, [projects].flat()));
+  const matching = isOfDependencies ? undefined : named();
   return targets.map((name) => ({ target: name, projects: matching }));
 }
 
@@ -110,19 +108,35 @@ function parse({ nodes }: ProjectGraph, text: string): Exclude<Dependency, strin
   return hasProject ? { target: rest.join(':'), projects: [project] } : { target: text };
 }
 
-function matchProjects(nodes: ProjectNode[], patterns: string[]): string[] {
-  const matches = ({ name, data }: ProjectNode, pattern: string): boolean =>
+const targetNamesIn = perObject(({ nodes }: ProjectGraph) => [
+  ...new Set(Object.values(nodes).flatMap(({ data }) => Object.keys(data.targets ?? {}))),
+]);
+
+const matchers = new Map<string, picomatch.Matcher>();
+const matches = new Map<string, string[]>();
+
+function matcherOf(pattern: string): (text: string) => boolean {
+  return cached(matchers, pattern, () => picomatch(pattern, { bash: true }));
+}
+
+/** Target defaults give every project the same patterns. */
+function matchProjects({ nodes }: ProjectGraph, patterns: string[]): string[] {
+  const isMatch = ({ name, data }: ProjectNode, pattern: string): boolean =>
     [
       name,
       data.root,
       `directory:${data.root}`,
       ...(data.tags ?? []).map((tag) => `tag:${tag}`),
-    ].some((label) => label === pattern || picomatch.isMatch(label, pattern, { bash: true }));
+    ].some((label) => label === pattern || matcherOf(pattern)(label));
   const isWanted = (node: ProjectNode): boolean => {
-    const last = patterns.findLast((pattern) => matches(node, pattern.replace(/^!/, '')));
+    const last = patterns.findLast((pattern) => isMatch(node, pattern.replace(/^!/, '')));
     return last === undefined ? Boolean(patterns[0]?.startsWith('!')) : !last.startsWith('!');
   };
-  return nodes.filter(isWanted).map(({ name }) => name);
+  return cached(matches, patterns.join('\0'), () =>
+    Object.values(nodes)
+      .filter(isWanted)
+      .map(({ name }) => name),
+  );
 }
 
 serve({ graph });

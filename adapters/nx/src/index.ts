@@ -3,6 +3,8 @@ import {
   digestOf,
   messageOf,
   nameOf,
+  perObject,
+  remember,
   type Env,
   type Input,
   type Module,
@@ -13,12 +15,12 @@ import type { RunnerProjects } from '@affected/core/projects';
 import { Resident } from '@affected/process';
 import { installRecordsIn, parseJson } from '@affected/workspace';
 import { projectsOf } from './projects.ts';
-import { answerSchema, type Answer } from './protocol.ts';
+import { answerSchema, type Answer, type Graph } from './protocol.ts';
 
 const GRAPH_MS = 120_000;
-/** What defines projects, and what plugins infer targets from. */
-const DEFINITION =
-  /(^|\/)((nx|project|package|lerna|tsconfig[^/]*)\.json|pnpm-workspace\.yaml|\.nxignore|[^/]+\.config\.[cm]?[jt]s)$/;
+const DEFINITION = /(?:^|\/)((nx|project|package|lerna)\.json|pnpm-workspace\.yaml|\.nxignore)$/;
+/** What plugins infer targets from. */
+const CONFIG = /(?:\/tsconfig[^/]*\.json|\.config\.[cm]?[jt]s)$|^tsconfig[^/]*\.json$/;
 const ROOT: Module = {
   name: '',
   dir: '.',
@@ -26,17 +28,29 @@ const ROOT: Module = {
   dependencies: [],
   isWorkspaceRoot: true,
 };
+const NONE: RunnerProjects = { projects: [] };
 /** Nx leaves no daemon behind, and asks nothing of the network or the terminal. */
 const QUIET: Env = { NX_DAEMON: 'false', NX_NO_CLOUD: 'true', NX_TUI: 'false' };
 
-const definitions = new WeakMap<ReadonlySet<string>, string[]>();
+const definitionsIn = remember((view) => {
+  const hasPlugins = /"(plugins|extends)"\s*:/.test(view.read('nx.json') ?? '');
+  const files = [...view.files].filter(
+    (file) => DEFINITION.test(file) || (hasPlugins && CONFIG.test(file)),
+  );
+  return { files, setting: digestOf(files) };
+});
+
+/** The same object for as long as the answer and the `.env` files are. */
+const convert = perObject((graph: Graph, env: Env) =>
+  remember((view): RunnerProjects => ({
+    projects: projectsOf(view, graph.projects, graph.version, env),
+  })),
+);
 
 /** The projects of an Nx workspace, as its own Nx sees them. Nx runs only when a definition changed. */
 export async function nxProjects(view: WorkspaceView): Promise<RunnerProjects> {
-  if (!view.files.has('nx.json')) return { projects: [] };
-  const files =
-    definitions.get(view.files) ?? [...view.files].filter((file) => DEFINITION.test(file));
-  definitions.set(view.files, files);
+  if (!view.files.has('nx.json')) return NONE;
+  const { files, setting } = definitionsIn(view);
   const context = view.contextOf(ROOT);
   const state = join(view.cacheDir, 'nx', Buffer.from(digestOf(view.root)).toString('hex'));
   const env = {
@@ -50,9 +64,8 @@ export async function nxProjects(view: WorkspaceView): Promise<RunnerProjects> {
   try {
     const answer = await view
       .memo('nx graph', context, answerSchema)
-      .get(async () => ({ value: await ask(context, env), inputs }), digestOf(files));
-    if ('projects' in answer)
-      return { projects: projectsOf(view, answer.projects, answer.version, env) };
+      .get(async () => ({ value: await ask(context, env), inputs }), setting);
+    if ('projects' in answer) return convert(answer, env)(view);
     // Lerna keeps an nx.json too, and may hide its Nx.
     const isWanted = answer.isInstalled || /"nx"\s*:\s*"/.test(view.read('package.json') ?? '');
     return {

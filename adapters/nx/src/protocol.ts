@@ -24,3 +24,4 @@ export const answerSchema = z.union([
   z.object({ trouble: z.string(), isInstalled: z.boolean() }),
 ]);
 export type Answer = z.infer<typeof answerSchema>;
+export type Graph = Extract<Answer, { projects: unknown }>;

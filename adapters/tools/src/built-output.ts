@@ -1,6 +1,7 @@
 import {
   BUILD,
   childOf,
+  foldersOf,
   isOutside,
   splitInput,
   taskKey,
@@ -12,7 +13,6 @@ import {
 } from '@affected/core';
 import type { Outcome } from './outcome.ts';
 import { at, dataIn } from './project/data.ts';
-import { foldersOf } from './project/files.ts';
 import type { Owners } from './project/owners.ts';
 
 /** Installed packages, and what frameworks generate for their own use. */
@@ -39,7 +39,7 @@ export function withNeededBuilds(
     if (owner.name === own || owner.ecosystem !== 'npm' || owner.dir === path) continue;
     const [name = ''] = path.slice(childOf(owner.dir, '').length).split('/');
     const top = childOf(owner.dir, name);
-    if (outputs.has(top) || foldersOf(view).has(top)) continue;
+    if (outputs.has(top) || foldersOf(view.files).has(top)) continue;
     const isMissed =
       outputFoldersOf(owner, view).includes(top) && !view.exists(path) && isCause(owner);
     if (isMissed || (kind === 'file' && view.exists(path))) outputs.set(top, owner);
@@ -64,6 +64,6 @@ function outputFoldersOf({ dir }: Module, view: WorkspaceView): string[] {
   const entries = JSON.stringify(ENTRY_POINTS.map((field) => at(manifest, field)));
   const names = [...entries.matchAll(/"(?:\.\/)?(\w[^"/*]*)\/[^"]*"(?!:)/g)];
   return [...new Set(names.map(([, name = '']) => childOf(dir, name)))].filter(
-    (folder) => !foldersOf(view).has(folder) && !NO_OUTPUT.test(folder),
+    (folder) => !foldersOf(view.files).has(folder) && !NO_OUTPUT.test(folder),
   );
 }

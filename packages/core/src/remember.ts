@@ -1,5 +1,6 @@
 import type { WorkspaceView } from './adapter.ts';
 import type { Input } from './inputs.ts';
+import { perObject } from './memoize.ts';
 
 /** Keeps what is derived from a file's text until that changes. A missing file has no text. */
 export function perFile<T>(
@@ -20,7 +21,7 @@ export function perFile<T>(
 /** Keeps an answer until a file comes or goes, or one that it read changes. */
 export function remember<T>(compute: (view: WorkspaceView) => T): (view: WorkspaceView) => T {
   let known: { files: ReadonlySet<string>; facts: Map<Input, string>; value: T } | undefined;
-  return (view) => {
+  return perObject((view: WorkspaceView) => {
     if (
       known?.files === view.files &&
       [...known.facts].every(([input, digest]) => view.digest(input) === digest)
@@ -40,5 +41,5 @@ export function remember<T>(compute: (view: WorkspaceView) => T): (view: Workspa
     });
     known = { files: view.files, facts, value };
     return value;
-  };
+  });
 }

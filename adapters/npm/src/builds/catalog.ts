@@ -1,4 +1,17 @@
-import { BUILD, cached, childOf, filesByFolder, groupBy, isWithin, lineageOf, messageOf, parentOf, taskKey, type Task, type WorkspaceView } from '@affected/core';
+import {
+  BUILD,
+  cached,
+  childOf,
+  filesByFolder,
+  groupBy,
+  isWithin,
+  lineageOf,
+  messageOf,
+  parentOf,
+  taskKey,
+  type Task,
+  type WorkspaceView,
+} from '@affected/core';
 import type { Target } from '@affected/core/projects';
 import { globMatcher } from '@affected/workspace';
 import type { Package, Packages } from '../packages.ts';
@@ -161,7 +174,9 @@ export class Catalog {
       const { script, recipe, outputs } = generator;
       // A task runner may have declared it.
       const declared = this.#builds.get(keyOf(pkg, script));
-      return declared ?? Object.assign(this.#add(pkg, target, recipe, [], outputs), { isPresumed: true });
+      return (
+        declared ?? Object.assign(this.#add(pkg, target, recipe, [], outputs), { isPresumed: true })
+      );
     };
     const prisma = add('prisma generate', prismaOf(this.#view, layout));
     const other = add('generated code', otherGeneratorOf(this.#view, pkg));
@@ -181,13 +196,27 @@ export class Catalog {
     const module = pkg.module.name;
     const file = serves.length > 0 ? undefined : fileFor(pkg, target);
     const key = taskKey({ kind: BUILD, module, file });
-    const build: Build = { key, module, file, pkg, target, recipe, serves, outputs, produces, isPresumed: false };
+    const build: Build = {
+      key,
+      module,
+      file,
+      pkg,
+      target,
+      recipe,
+      serves,
+      outputs,
+      produces,
+      isPresumed: false,
+    };
     this.#builds.set(key, build);
     for (const layout of serves) this.#main.set(layout.pkg, build);
     for (const path of produces) {
       const start = path.search(/[*{]/);
       if (start >= 0)
-        cached(this.#byGlob, parentOf(`${path.slice(0, start)}x`), () => []).push([globMatcher(path), build]);
+        cached(this.#byGlob, parentOf(`${path.slice(0, start)}x`), () => []).push([
+          globMatcher(path),
+          build,
+        ]);
       else if (listed.includes(path) || !this.#byPath.has(path)) this.#byPath.set(path, build);
     }
     return build;

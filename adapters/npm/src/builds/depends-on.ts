@@ -1,21 +1,17 @@
 import { cached } from '@affected/core';
 import type { Prerequisite } from '@affected/core/projects';
-import type { Package, Packages } from '../packages.ts';
-import type { Build, Catalog } from './catalog.ts';
-import { declaredBy } from './edges.ts';
+import type { Package } from '../packages.ts';
+import type { Build } from './catalog.ts';
+import type { BuildGraph } from './graph.ts';
 
 /** The nearest builds that a task runner's `dependsOn` puts before a target. */
 export class DependsOn {
-  readonly #packages: Packages;
-  readonly #catalog: Catalog;
-  readonly #isCyclic: (pkg: Package) => boolean;
+  readonly #graph: BuildGraph;
   /** What lies behind a dependency's target. All of its dependents share that. */
   readonly #behind = new Map<string, Build[]>();
 
-  constructor(packages: Packages, catalog: Catalog, isCyclic: (pkg: Package) => boolean) {
-    this.#packages = packages;
-    this.#catalog = catalog;
-    this.#isCyclic = isCyclic;
+  constructor(graph: BuildGraph) {
+    this.#graph = graph;
   }
 
   ofBuild({ pkg, target }: Build): Build[] {
@@ -31,22 +27,23 @@ export class DependsOn {
     const found = new Set<Build>();
     const visited = new Set<string>();
     const isWanted = (build: Build): boolean =>
-      !tested || build.pkg === tested || this.#catalog.entryBuildOf(build.pkg) !== build;
+      !tested || build.pkg === tested || this.#graph.catalog.entryBuildOf(build.pkg) !== build;
     const visit = (from: Package, { target, dirs }: Prerequisite): void => {
-      const named = dirs?.flatMap((dir) => this.#packages.at(dir) ?? []);
-      for (const owner of named ?? declaredBy(this.#packages, from)) {
+      const named = dirs?.flatMap((dir) => this.#graph.workspace.packages.at(dir) ?? []);
+      for (const owner of named ?? this.#graph.edgesOf(from).all) {
         const id = `${owner.module.name} ${target} ${!named} ${!tested}`;
         if (visited.has(id)) continue;
         visited.add(id);
-        const build = this.#catalog.named(owner, target);
+        const build = this.#graph.catalog.named(owner, target);
         const isKept = build !== undefined && isWanted(build);
         if (isKept) found.add(build);
         const listed = this.#listedFor(owner, target);
         // A dependency without the target hands it on to its own.
         const next = listed ?? (named ? [] : [{ target }]);
-        if (named || this.#isCyclic(owner)) for (const one of next) visit(owner, one);
+        if (named || this.#graph.isCyclic(owner)) for (const one of next) visit(owner, one);
         else if (!isKept || !listed)
-          for (const one of this.#share(id, () => this.#follow(owner, next, tested))) found.add(one);
+          for (const one of this.#share(id, () => this.#follow(owner, next, tested)))
+            found.add(one);
       }
     };
     for (const prerequisite of prerequisites) visit(start, prerequisite);
@@ -62,6 +59,6 @@ export class DependsOn {
   }
 
   #listedFor(pkg: Package, target: string): Prerequisite[] | undefined {
-    return this.#catalog.targets.get(pkg)?.[target]?.dependsOn;
+    return this.#graph.catalog.targets.get(pkg)?.[target]?.dependsOn;
   }
 }

@@ -41,7 +41,7 @@ export function findEdges(
   return edges;
 }
 
-export function declaredBy(
+function declaredBy(
   packages: Packages,
   { module }: Package,
   wanted: 'all' | 'passed on' = 'all',

@@ -31,13 +31,12 @@ export const buildGraphOf = perObject((workspace: Workspace): BuildGraph => {
 export class BuildGraph {
   readonly workspace: Workspace;
   readonly catalog: Catalog;
-  readonly dependsOn: DependsOn;
+  readonly dependsOn: DependsOn = new DependsOn(this);
   #cyclic: Set<Package> | undefined;
 
   constructor(workspace: Workspace, catalog: Catalog) {
     this.workspace = workspace;
     this.catalog = catalog;
-    this.dependsOn = new DependsOn(workspace.packages, catalog, (pkg) => this.#isCyclic(pkg));
   }
 
   readonly edgesOf = perObject((pkg: Package): Edges =>
@@ -55,7 +54,7 @@ export class BuildGraph {
   /** Their closure, up to the packages whose own build needs the rest. */
   nearestTo(starts: readonly Package[]): Package[] {
     const isLast = (pkg: Package): boolean =>
-      this.catalog.entryBuildOf(pkg) !== undefined && !this.#isCyclic(pkg);
+      this.catalog.entryBuildOf(pkg) !== undefined && !this.isCyclic(pkg);
     return [...this.closureOf(starts, isLast)];
   }
 
@@ -67,7 +66,7 @@ export class BuildGraph {
     // Test helpers often depend on what they help to test. Such a cycle says nothing of the order.
     const leadsBack = (other: Package): boolean =>
       !served.has(other) &&
-      this.#isCyclic(other) &&
+      this.isCyclic(other) &&
       !this.edgesOf(build.pkg).passedOn.has(other) &&
       this.#passesOnAny(other, served);
     const upstream = this.nearestTo([...served]).filter((other) => !leadsBack(other));
@@ -130,7 +129,7 @@ export class BuildGraph {
   }
 
   /** The core cuts a cycle anywhere, so no build on one can stand for the others. */
-  #isCyclic(pkg: Package): boolean {
+  isCyclic(pkg: Package): boolean {
     this.#cyclic ??= nodesOnCycles(this.workspace.packages.all, (one) => {
       const build = this.catalog.buildOf(one);
       const builtWith = build?.pkg === one ? build.serves.map((layout) => layout.pkg) : build?.pkg;
@@ -143,7 +142,7 @@ export class BuildGraph {
     const closure = new Set([pkg]);
     for (const one of closure) {
       if (wanted.has(one)) return true;
-      for (const other of this.edgesOf(one).passedOn) if (this.#isCyclic(other)) closure.add(other);
+      for (const other of this.edgesOf(one).passedOn) if (this.isCyclic(other)) closure.add(other);
     }
     return false;
   }

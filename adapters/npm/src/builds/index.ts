@@ -1,4 +1,12 @@
-import { groupBy, perObject, standInSuite, unverified, type Ecosystem, type Module, type Suite } from '@affected/core';
+import {
+  groupBy,
+  perObject,
+  standInSuite,
+  unverified,
+  type Ecosystem,
+  type Module,
+  type Suite,
+} from '@affected/core';
 import type { Workspace } from '../workspace.ts';
 import { keysOf, type Build } from './catalog.ts';
 import { buildGraphOf, type BuildGraph } from './graph.ts';
@@ -12,7 +20,10 @@ export function withBuilds(workspace: Workspace, suites: readonly Suite[]): Ecos
   const graph = buildGraphOf(workspace);
   const withCommand = (module: Module): Module =>
     workspace.view.settingsOf(module).command
-      ? { ...module, needs: [...(module.needs ?? []), ...keysOf(buildsInReachOf(workspace, module.dir))] }
+      ? {
+          ...module,
+          needs: [...(module.needs ?? []), ...keysOf(buildsInReachOf(workspace, module.dir))],
+        }
       : module;
   return {
     modules: modulesOf(graph).map(withCommand),
@@ -39,12 +50,17 @@ const groupsOf = perObject((graph: BuildGraph) => {
 const modulesOf = perObject((graph: BuildGraph): Module[] => {
   const { packages } = graph.workspace;
   if (groupsOf(graph).length === 0) return packages.all.map(({ module }) => module);
-  const generates = [...graph.catalog.generators.keys()].some((pkg) => graph.generatorsOf(pkg).length > 0);
+  const generates = [...graph.catalog.generators.keys()].some(
+    (pkg) => graph.generatorsOf(pkg).length > 0,
+  );
   return packages.all.map((pkg) => {
     const around = packages.around(pkg.module.dir);
     const inReach = generates ? new Set([...around, ...graph.closureOf([pkg])]) : [];
     const generators = keysOf([...inReach].flatMap((one) => graph.generatorsOf(one)));
-    const declared = [...graph.dependsOn.ofTests(pkg), ...around.flatMap((one) => graph.configNeedsOf(one))];
+    const declared = [
+      ...graph.dependsOn.ofTests(pkg),
+      ...around.flatMap((one) => graph.configNeedsOf(one)),
+    ];
     const needs = [...generators, ...keysOf(declared)];
     return needs.length > 0 ? { ...pkg.module, needs, generators } : pkg.module;
   });

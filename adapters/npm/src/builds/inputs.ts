@@ -48,10 +48,15 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
   const filesOf = (pkg: Package): string[] => {
     const isOwn = own.includes(pkg);
     const withTests = isOwn && [pkg, build.pkg].some((one) => mayTestOutput(one, build));
-    return catalog.layoutOf(pkg).files.filter(
-      (file) =>
- !(readsOnly === 'data' && isSource(file)) &&        (withTests || !isTestFile(file)) && reaches(file, pkg.module) && (isOwn || !isInert(file)),
-    );
+    return catalog
+      .layoutOf(pkg)
+      .files.filter(
+        (file) =>
+          !(readsOnly === 'data' && isSource(file)) &&
+          (withTests || !isTestFile(file)) &&
+          reaches(file, pkg.module) &&
+          (isOwn || !isInert(file)),
+      );
   };
   const isReadAsTypes = (pkg: Package): boolean => {
     const other = readsOnly === 'types' ? catalog.entryBuildOf(pkg) : undefined;
@@ -59,9 +64,7 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
   };
 
   const imported = graph.importedFrom(own.flatMap(filesOf));
-  const readsAll =
-    build.pkg.module.isWorkspaceRoot ||
-    (imported.includes(ANYWHERE) && !readsOnly);
+  const readsAll = build.pkg.module.isWorkspaceRoot || (imported.includes(ANYWHERE) && !readsOnly);
   const around = packages.around(build.pkg.module.dir).filter((one) => one.module.isWorkspaceRoot);
   const inReach = readsAll ? packages.all : [...graph.closureOf(own), ...around];
   const sources = [
@@ -72,7 +75,9 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
   ].filter(isReadable);
 
   const homes = own.map(({ module }) => module.dir);
-  const folders = new Set(sources.filter((file) => readsOnly === 'data' || isSource(file)).map(parentOf));
+  const folders = new Set(
+    sources.filter((file) => readsOnly === 'data' || isSource(file)).map(parentOf),
+  );
   for (const dir of folders) if (!packages.at(dir) && dir !== '.') folders.add(parentOf(dir));
   const envFiles = lineageOf(build.pkg.module.dir).flatMap((dir) =>
     ENV_FILES.map((name) => childOf(dir, name)),
@@ -81,14 +86,18 @@ export function inputsOf(workspace: Workspace, build: Build): BuildInputs {
     ...(readsOnly === 'types' ? [] : ['env:*' as const]),
     // Only `file:` tells the core that a data file is read in plain sight, which this one is not.
     ...sources.map((file): Input => (isSource(file) ? `file:${file}` : `glob:${file}`)),
-    ...[...homes, ...[...folders].filter((dir) => !packages.at(dir))].map((dir): Input => `dir:${dir}`),
+    ...[...homes, ...[...folders].filter((dir) => !packages.at(dir))].map(
+      (dir): Input => `dir:${dir}`,
+    ),
     ...envFiles.map((file): Input => `file:${file}`),
     // A build may well run its package's generator again, and has the same sources.
-    ...[...upstream].filter((other) => !(other.isPresumed && other.pkg === build.pkg)).flatMap((other) =>
-      other.produces.map(
-        (path): Input => `glob:${isReadAsTypes(other.pkg) ? typesIn(path) : path}`,
+    ...[...upstream]
+      .filter((other) => !(other.isPresumed && other.pkg === build.pkg))
+      .flatMap((other) =>
+        other.produces.map(
+          (path): Input => `glob:${isReadAsTypes(other.pkg) ? typesIn(path) : path}`,
+        ),
       ),
-    ),
   ];
   return { sources, inputs, homes };
 }

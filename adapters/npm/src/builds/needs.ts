@@ -1,4 +1,12 @@
-import { isOutside, isWithin, nameOf, perObject, splitInput, type InputKind, type Usage } from '@affected/core';
+import {
+  isOutside,
+  isWithin,
+  nameOf,
+  perObject,
+  splitInput,
+  type InputKind,
+  type Usage,
+} from '@affected/core';
 import type { Manifest } from '../manifest.ts';
 import type { Package } from '../packages.ts';
 import { isInstalled, isSource, SCRIPT } from '../source.ts';
@@ -8,7 +16,8 @@ import { buildGraphOf, type BuildGraph } from './graph.ts';
 import { HIDDEN } from './ignored-code.ts';
 import { buildScriptOf, linesOf } from './script.ts';
 
-const MISSING_FILE = /(?:Cannot find module|Failed to (?:resolve import|load url)) ['"]?([./][^'"\s]*)/;
+const MISSING_FILE =
+  /(?:Cannot find module|Failed to (?:resolve import|load url)) ['"]?([./][^'"\s]*)/;
 
 /** The builds whose output a run was seen to use or to look for. `started` is what its children load. */
 export function buildsSeenIn(
@@ -74,21 +83,28 @@ export function buildsInReachOf(workspace: Workspace, path: string): Build[] {
 const graphNeedsOf = perObject((graph: BuildGraph) => {
   const { catalog, workspace } = graph;
   const buildsBelow = (own: Package, starts: Package[]): Build[] =>
-    graph.nearestTo(starts).flatMap((pkg) => [
-      ...graph.generatorsOf(pkg),
-      ...(pkg === own ? [] : [catalog.entryBuildOf(pkg) ?? []].flat()),
-    ]);
+    graph
+      .nearestTo(starts)
+      .flatMap((pkg) => [
+        ...graph.generatorsOf(pkg),
+        ...(pkg === own ? [] : [catalog.entryBuildOf(pkg) ?? []].flat()),
+      ]);
   const ofPackage = perObject((own: Package) => ({
     others: buildsBelow(own, [own]),
     usesOwn: usesOwnOutput(graph, own),
   }));
   const ofScript = perObject((own: Package): Build[] => {
     const others = own.module.isWorkspaceRoot
-      ? buildsBelow(own, workspace.packages.all.filter((one) => one.workspace === own.workspace))
+      ? buildsBelow(
+          own,
+          workspace.packages.all.filter((one) => one.workspace === own.workspace),
+        )
       : ofPackage(own).others;
     const build = catalog.buildOf(own);
     if (!build || (build.pkg === own && isBuiltByTests(build))) return others;
-    return ofPackage(own).usesOwn || scriptNamesOutput(own.manifest, build) ? [...others, build] : others;
+    return ofPackage(own).usesOwn || scriptNamesOutput(own.manifest, build)
+      ? [...others, build]
+      : others;
   });
   return { ofPackage, ofScript };
 });
@@ -100,7 +116,9 @@ export function buildsMissedIn(workspace: Workspace, path: string, message: stri
   const words = [...new Set(message.split(/[\s'"`,]+/))];
   const isNamed = ({ outputs, serves }: Build): boolean =>
     outputs.some((output) => message.includes(`/${output}`)) ||
-    serves.some(({ pkg }) => graph.catalog.entryBuildOf(pkg) && words.some((word) => isAbout(word, pkg)));
+    serves.some(
+      ({ pkg }) => graph.catalog.entryBuildOf(pkg) && words.some((word) => isAbout(word, pkg)),
+    );
   const around = packages.around(path);
   // An import of a file that git would not ignore is simply wrong.
   const [, missing] = MISSING_FILE.exec(message) ?? [];
@@ -162,5 +180,8 @@ function usesOwnOutput({ catalog, workspace }: BuildGraph, own: Package): boolea
     catalog.producerOf(target) === build || (isEntryBuilt && target === own.module.dir);
   return catalog
     .layoutOf(own)
-    .files.some((file) => isSource(file) && workspace.imports.get(file)?.some(isOutput) && !catalog.producerOf(file));
+    .files.some(
+      (file) =>
+        isSource(file) && workspace.imports.get(file)?.some(isOutput) && !catalog.producerOf(file),
+    );
 }

@@ -1,5 +1,14 @@
 import { posix } from 'node:path';
-import { childOf, filesByFolder, folderOf, foldersOf, isWithin, lineageOf, stemOf, type WorkspaceView } from '@affected/core';
+import {
+  childOf,
+  filesByFolder,
+  folderOf,
+  foldersOf,
+  isWithin,
+  lineageOf,
+  stemOf,
+  type WorkspaceView,
+} from '@affected/core';
 import { entriesOf } from '../manifest.ts';
 import type { Package } from '../packages.ts';
 import { emitsCode, readTsconfig, type Tsconfig } from './tsconfig.ts';
@@ -27,7 +36,9 @@ export class Layout {
     this.entries = [...new Set(entriesOf(pkg.manifest))].map((entry) =>
       folderOf(posix.join(dir, entry)),
     );
-    this.usual = USUAL_DIRS.map((name) => childOf(dir, name)).filter((path) => !isInTree(view, path));
+    this.usual = USUAL_DIRS.map((name) => childOf(dir, name)).filter(
+      (path) => !isInTree(view, path),
+    );
   }
 
   get tsconfigFiles(): string[] {

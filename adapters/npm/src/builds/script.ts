@@ -65,7 +65,8 @@ function refusalFor(line: string): string {
 }
 
 const isForbidden = perObject((command: Command): boolean =>
- ['forbidden', 'container'].includes(roleOf({ ...command, chain: [] })));
+  ['forbidden', 'container'].includes(roleOf({ ...command, chain: [] })),
+);
 
 /** By its program, since a script named `build:browser` or `build:fix-imports` does build. */
 const isAside = perObject(({ words, chain, ...rest }: Command): boolean => {

@@ -1,5 +1,16 @@
 import { join } from 'node:path';
-import { BUILD, digestOf, perObject, taskKey, unverified, type Listing, type Run, type RunContext, type Suite, type Task } from '@affected/core';
+import {
+  BUILD,
+  digestOf,
+  perObject,
+  taskKey,
+  unverified,
+  type Listing,
+  type Run,
+  type RunContext,
+  type Suite,
+  type Task,
+} from '@affected/core';
 import { runWhole } from '@affected/process';
 import { missingFrom } from '../doubts.ts';
 import { installedFor } from '../installed.ts';
@@ -96,11 +107,22 @@ export class BuildSuite implements Suite {
   }
 
   /** Why a failure may not be the code's. */
-  #doubtAbout({ pkg, isPresumed }: Build, { sources }: BuildInputs, output = ''): string | undefined {
+  #doubtAbout(
+    { pkg, isPresumed }: Build,
+    { sources }: BuildInputs,
+    output = '',
+  ): string | undefined {
     const isUnexplained = isPresumed && !blamesSource(output, sources);
     return (
       missingFrom(this.#workspace, pkg.module.dir, output) ??
-      (isUnexplained ? `its code generator failed: ${output.trim().split('\n').find((line) => /error/i.test(line)) ?? 'see `affected log`'}` : undefined)
+      (isUnexplained
+        ? `its code generator failed: ${
+            output
+              .trim()
+              .split('\n')
+              .find((line) => /error/i.test(line)) ?? 'see `affected log`'
+          }`
+        : undefined)
     );
   }
 }

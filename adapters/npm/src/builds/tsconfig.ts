@@ -1,5 +1,12 @@
 import { posix } from 'node:path';
-import { childOf, folderOf, lineageOf, parentOf, perFile, type WorkspaceView } from '@affected/core';
+import {
+  childOf,
+  folderOf,
+  lineageOf,
+  parentOf,
+  perFile,
+  type WorkspaceView,
+} from '@affected/core';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
 

@@ -1,6 +1,14 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { cached, childOf, perFile, perObject, type Env, type RunContext, type WorkspaceView } from '@affected/core';
+import {
+  cached,
+  childOf,
+  perFile,
+  perObject,
+  type Env,
+  type RunContext,
+  type WorkspaceView,
+} from '@affected/core';
 import type { Command } from '@affected/core/projects';
 import type { Manifest } from '../manifest.ts';
 import type { Package } from '../packages.ts';

@@ -51,7 +51,9 @@ export function restOf(manifest: Manifest): ScriptPart[] {
 /** The `test:unit` script of a package that has no `test` script. */
 export function unitPartOf(manifest: Manifest): ScriptPart | undefined {
   const script = 'test:unit';
-  const commands = Object.hasOwn(manifest.scripts, 'test') ? [] : commandsIn(manifest.scripts, script);
+  const commands = Object.hasOwn(manifest.scripts, 'test')
+    ? []
+    : commandsIn(manifest.scripts, script);
   const isFit = commands.some(hasRole(...TESTS)) && !commands.some(hasRole('container'));
   return isFit ? { ...WHOLE, script } : undefined;
 }
@@ -75,6 +77,8 @@ export const e2ePartOf = perObject((manifest: Manifest): E2ePart | undefined => 
       needsContainer: true,
       isWanted: hasRole(...TESTS, 'build', 'container', 'e2e'),
     };
-  const script = ['test', ...named].find((name) => commandsIn(manifest.scripts, name).some(hasRole('e2e')));
+  const script = ['test', ...named].find((name) =>
+    commandsIn(manifest.scripts, name).some(hasRole('e2e')),
+  );
   return script ? { ...part, script, isWanted: hasRole('e2e', 'build', 'other') } : undefined;
 });

@@ -44,7 +44,9 @@ const WRAPPERS =
 const CHECK = oneOf(
   'eslint oxlint biome prettier xo standard semistandard ts-standard jshint tslint stylelint markdownlint(-cli2)? flow tsd attw publint knip cspell depcheck sherif svelte-check codecov coveralls (c8|nyc)\\s(report|check-coverage) (vue-)?tsc\\s.*--noEmit',
 );
-export const BUILDER = oneOf('(vue-)?tsc tsup tsdown tshy unbuild rollup webpack babel vite\\sbuild');
+export const BUILDER = oneOf(
+  '(vue-)?tsc tsup tsdown tshy unbuild rollup webpack babel vite\\sbuild',
+);
 export const CLEANS_OUTPUT =
   /^(rm|rimraf|del|del-cli)( -\w+)*( (\.\/)?(coverage|\.nyc_output|dist|build|lib)\/?)+$/;
 const FIXES = / --(fix|write|apply)\b|^prettier.* -w\b/;

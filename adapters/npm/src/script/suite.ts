@@ -81,7 +81,11 @@ export class ScriptSuite implements Suite {
       module: module.name,
       definition: digestOf(invocation),
       uses: this.#covered.map((other) => other.module.dir),
-      needs: keysOf([this.#home, ...this.#covered].flatMap((one) => buildsInReachOf(this.#workspace, one.module.dir))),
+      needs: keysOf(
+        [this.#home, ...this.#covered].flatMap((one) =>
+          buildsInReachOf(this.#workspace, one.module.dir),
+        ),
+      ),
       ending: this.#exclusion() ?? ('status' in invocation ? invocation : undefined),
     };
     return Promise.resolve({ tasks: [task], parallelism: 1 });

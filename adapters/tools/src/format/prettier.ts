@@ -1,8 +1,17 @@
 import { join } from 'node:path';
-import { childOf, digestOf, lineageOf, parentOf, remember, type Formatter, type RunContext, type WorkspaceView } from '@affected/core';
-import { Resident } from '@affected/process';
-import { parseJson } from '@affected/workspace';
+import {
+  childOf,
+  digestOf,
+  lineageOf,
+  parentOf,
+  remember,
+  type Formatter,
+  type RunContext,
+  type WorkspaceView,
+} from '@affected/core';
+import { Pool, Resident } from '@affected/process';
 import * as z from 'zod';
+import { at, dataIn } from '../project/data.ts';
 import { parseArguments, pathIn, scriptsRunning } from '../project/invocations.ts';
 import type { FormatRequest } from './prettier-host.ts';
 
@@ -30,7 +39,7 @@ const namedFiles = remember(
 
 /** The project's own Prettier, kept warm in a process of its own, since its config and plugins are code. */
 export class Prettier implements Formatter {
-  readonly #hosts = new Map<string, { setting: string; host: Resident }>();
+  readonly #hosts = new Pool<{ resident: Resident }>();
 
   nameFor(file: string, view: WorkspaceView): string | undefined {
     return this.#homeOf(file, view) === undefined ? undefined : 'Prettier';
@@ -58,15 +67,6 @@ export class Prettier implements Formatter {
         .filter((path) => view.exists(path))
         .map((path) => view.digest(`file:${path}`)),
     ]);
-    let running = this.#hosts.get(home);
-    if (running?.setting !== setting || !running.host.alive) {
-      void running?.host.stop();
-      running = {
-        setting,
-        host: new Resident('Prettier', 'prettier-host.js', join(view.root, home), context),
-      };
-      this.#hosts.set(home, running);
-    }
     const request: FormatRequest = {
       path: join(view.root, file),
       text,
@@ -76,11 +76,17 @@ export class Prettier implements Formatter {
         ...named.flatMap(({ ignoreFiles }) => ignoreFiles),
       ].map((path) => join(view.root, path)),
     };
-    return running.host.call('format', request, z.string());
+    return this.#hosts.use(
+      { dir: home, key: home, setting },
+      () => ({
+        resident: new Resident('Prettier', 'prettier-host.js', join(view.root, home), context),
+      }),
+      ({ resident }) => resident.call('format', request, z.string()),
+    );
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#hosts.values()].map(({ host }) => host.stop()));
+  close(): Promise<void> {
+    return this.#hosts.close();
   }
 
   /** The nearest folder that configures Prettier. Depending on it does not say which layout is wanted. */
@@ -91,14 +97,9 @@ export class Prettier implements Formatter {
       return (
         named.get(dir)?.config !== undefined ||
         PRETTIER_CONFIGS.some(has) ||
-        (has('package.json') && configuresPrettier(view.read(childOf(dir, 'package.json')) ?? ''))
+        (has('package.json') &&
+          at(dataIn(view, childOf(dir, 'package.json')), 'prettier') !== undefined)
       );
     });
   }
-}
-
-function configuresPrettier(manifest: string): boolean {
-  return (
-    manifest.includes('"prettier"') && 'prettier' in Object(parseJson('package.json', manifest))
-  );
 }

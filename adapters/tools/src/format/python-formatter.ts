@@ -1,7 +1,15 @@
 import { join } from 'node:path';
-import { childOf, lineageOf, parentOf, remember, type Formatter, type RunContext, type WorkspaceView } from '@affected/core';
-import { parse } from 'smol-toml';
+import {
+  childOf,
+  lineageOf,
+  parentOf,
+  remember,
+  type Formatter,
+  type RunContext,
+  type WorkspaceView,
+} from '@affected/core';
 import { execute, ToolError } from '../execute.ts';
+import { at, dataIn, textIn } from '../project/data.ts';
 import { parseArguments, taskFileRuns, wordsOf } from '../project/invocations.ts';
 import { pythonProgram } from '../project/programs.ts';
 
@@ -59,10 +67,14 @@ export class PythonFormatter implements Formatter {
 function choiceFor(file: string, view: WorkspaceView): Choice | undefined {
   if (!/\.pyi?$/.test(file)) return undefined;
   if (ruffConfigFlags(view).length > 0) return { tool: 'Ruff', dir: '.' };
-  const hooks = view.read('.pre-commit-config.yaml') ?? '';
+  const hooks = textIn(view, '.pre-commit-config.yaml');
   for (const dir of lineageOf(parentOf(file))) {
-    const pyproject = view.read(childOf(dir, 'pyproject.toml')) ?? '';
-    const ruffToml = view.read(childOf(dir, 'ruff.toml')) ?? view.read(childOf(dir, '.ruff.toml'));
+    const [pyproject = '', ruffToml] = [['pyproject.toml'], ['ruff.toml', '.ruff.toml']].map(
+      (names) => {
+        const config = names.map((name) => childOf(dir, name)).find((path) => view.files.has(path));
+        return config && textIn(view, config);
+      },
+    );
     const formatsWithRuff =
       /^\[tool\.ruff\.format\b/m.test(pyproject) || /^\[format\b/m.test(ruffToml ?? '');
     if (!formatsWithRuff && /^\[tool\.black\b/m.test(pyproject)) return { tool: 'Black', dir };
@@ -81,13 +93,12 @@ function choiceFor(file: string, view: WorkspaceView): Choice | undefined {
 
 /** For a file that it is given by name, Black heeds only `force-exclude`. */
 function blackExclusions(view: WorkspaceView, dir: string): string[] {
-  const { tool } = parse(view.read(childOf(dir, 'pyproject.toml')) ?? '') as {
-    tool?: { black?: Record<string, unknown> };
-  };
-  const patterns = Object.entries(tool?.black ?? {}).flatMap(([key, value]) =>
-    /^((extend|force)[-_])?exclude$/.test(key) && typeof value === 'string'
-      ? [value.includes('\n') ? `(?x:${value}\n)` : `(?:${value})`]
-      : [],
+  const black = at(dataIn(view, childOf(dir, 'pyproject.toml')), 'tool', 'black');
+  const patterns = Object.entries<unknown>(Object(black) as Record<string, unknown>).flatMap(
+    ([key, value]) =>
+      /^((extend|force)[-_])?exclude$/.test(key) && typeof value === 'string'
+        ? [value.includes('\n') ? `(?x:${value}\n)` : `(?:${value})`]
+        : [],
   );
   return patterns.length > 0 ? [`--force-exclude=${patterns.join('|')}`] : [];
 }

@@ -1,9 +1,18 @@
 import { resolve } from 'node:path';
-import { childOf, lineageOf, parentOf, relativeTo, remember, type Failure, type Usage, type WorkspaceView } from '@affected/core';
+import {
+  childOf,
+  lineageOf,
+  parentOf,
+  relativeTo,
+  remember,
+  type Failure,
+  type Usage,
+  type WorkspaceView,
+} from '@affected/core';
 import { installRecordsIn } from '@affected/workspace';
 import type { Call, Exit } from '../execute.ts';
 import { fileInputs, plainMessage, usageOf } from '../outcome.ts';
-import { BIOME_PACKAGE, biomeCommand, biomeLayout } from '../project/biome.ts';
+import { BIOME_PACKAGE, biomeCommand, biomeLayout, readsOtherFiles } from '../project/biome.ts';
 import { at } from '../project/data.ts';
 import { wordsOf } from '../project/invocations.ts';
 import { findPackage, findProgram, identityOf } from '../project/programs.ts';
@@ -13,9 +22,6 @@ import { ProgramLinter } from './program-linter.ts';
 const PASSED_ON = /^--(only|skip|error-on-warnings|(linter|assist)-enabled|enforce-assist)$/;
 const HALF_DONE =
   /^assist\/|\/(noUnused\w+|noUndeclaredVariables|noUnresolvedImports|useConst|useImportType)$/;
-/** The domains and rules that look at other files. Any rule in the nursery may. */
-const READS_OTHER_FILES =
-  /"(project|types)"\s*:\s*"(all|recommended)"|"(nursery|useArray(Find|SortCompare)|no(Private|Unresolved|Deprecated)Imports|use(ImportExtensions|JsonImportAttributes|ConsistentEnumValueType|ExhaustiveSwitchCases)|no(ImportCycles|UnnecessaryConditions|UntrustedLicenses|(Floating|Misused)Promises))"|"preset"\s*:\s*"all"/;
 /** A line of the one report whose form all versions share. */
 const ANNOTATION = /^::(error|warning) title=(.*?),file=(.*?),line=(\d+),.*?::(.*)$/gm;
 
@@ -30,7 +36,7 @@ export class Biome extends ProgramLinter {
 
   identityOf({ dir }: Setup, call: Call): unknown {
     const installed = findPackage(BIOME_PACKAGE, dir, call.view);
-    return installed?.version ?? identityOf(findProgram('biome', [], call), dir, call);
+    return installed?.version ?? identityOf(findProgram('biome', call), dir, call);
   }
 
   protected lintCommand(setup: Setup, call: Call): string[] {
@@ -62,8 +68,7 @@ export class Biome extends ProgramLinter {
       ['package.json', '.gitignore', '.ignore'].map((name) => childOf(dir, name)),
     );
     const configs = this.layoutOf(view).configsOf(folder, setup);
-    return setup.flags.has('--only') ||
-      configs.some((config) => READS_OTHER_FILES.test(view.read(config) ?? ''))
+    return setup.flags.has('--only') || configs.some((config) => readsOtherFiles(view, config))
       ? usageOf(fileInputs([...consulted, ...installRecordsIn(folder)]), 'reads other files')
       : usageOf(fileInputs(consulted));
   }

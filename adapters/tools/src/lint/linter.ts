@@ -1,7 +1,15 @@
-import { isWithin, lineageOf, parentOf, type Failure, type WorkspaceView } from '@affected/core';
+import {
+  isWithin,
+  lineageOf,
+  parentOf,
+  perObject,
+  type Failure,
+  type WorkspaceView,
+} from '@affected/core';
 import { globMatcher } from '@affected/workspace';
 import type { Call, Texts } from '../execute.ts';
 import type { Outcome } from '../outcome.ts';
+import { relatedTo } from '../project/files.ts';
 import { parseArguments, pathIn, type Arguments, type Invocation } from '../project/invocations.ts';
 
 /** The names of the scripts that show best how a project lints. */
@@ -19,6 +27,8 @@ export interface Layout {
   setups: Setup[];
   /** Matches the files that the linter may know. */
   extensions: RegExp;
+  /** Whether what it finds in a file may rest on the files that that one imports. */
+  followsImports?: boolean;
   /** The files that configure it for a folder. */
   configsOf(folder: string, setup: Setup): string[];
 }
@@ -36,25 +46,22 @@ export interface Linter {
   lintBefore(file: string, texts: Texts, setup: Setup, call: Call): Promise<Failure[]>;
   /** The text with the linter's safe fixes. */
   fix(file: string, text: string, setup: Setup, call: Call): Promise<string>;
+  /** Gets ready to lint files like this one. */
+  warm?(file: string, setup: Setup, call: Call): Promise<unknown>;
   close?(): Promise<void>;
 }
 
-/** The project's own commands, and each home of a config that no command has to do with. Deepest first. */
+/** The project's own commands, and each home of a config that no command has to do with. */
 export function setupsOf(
   invocations: readonly Invocation[],
   homes: readonly string[],
   takesValue: RegExp,
 ): Setup[] {
+  const isScripted = relatedTo(invocations.map(({ dir }) => dir));
   const unscripted = homes
-    .filter((home) => !invocations.some(({ dir }) => isRelated(dir, home)))
+    .filter((home) => !isScripted(home))
     .map((dir): Invocation => ({ dir, runs: [[]] }));
-  return [...invocations, ...unscripted]
-    .map((invocation) => setupOf(invocation, takesValue))
-    .sort((a, b) => lineageOf(b.dir).length - lineageOf(a.dir).length);
-}
-
-export function isRelated(dir: string, other: string): boolean {
-  return isWithin(dir, other) || isWithin(other, dir);
+  return [...invocations, ...unscripted].map((invocation) => setupOf(invocation, takesValue));
 }
 
 function setupOf({ dir, runs }: Invocation, takesValue: RegExp): Setup {
@@ -72,10 +79,16 @@ function setupOf({ dir, runs }: Invocation, takesValue: RegExp): Setup {
   };
 }
 
-export function setupFor(file: string, { setups, extensions }: Layout): Setup | undefined {
-  return setups.length > 0 && extensions.test(file)
-    ? setups.find((setup) => setup.covers(file))
-    : undefined;
+const byDir = perObject(({ setups }: Layout) => new Map(setups.map((setup) => [setup.dir, setup])));
+
+/** Those that could cover a file in the folder, the deepest first. */
+export function setupsAround(folder: string, layout: Layout): Setup[] {
+  return lineageOf(folder).flatMap((dir) => byDir(layout).get(dir) ?? []);
+}
+
+export function setupFor(file: string, layout: Layout, around?: Setup[]): Setup | undefined {
+  if (layout.setups.length === 0 || !layout.extensions.test(file)) return undefined;
+  return (around ?? setupsAround(parentOf(file), layout)).find((setup) => setup.covers(file));
 }
 
 export function configsFor(file: string, setup: Setup, layout: Layout): string[] {

@@ -1,14 +1,25 @@
 import { resolve } from 'node:path';
-import { childOf, lineageOf, nameOf, parentOf, relativeTo, remember, type Failure, type Input, type Usage, type WorkspaceView } from '@affected/core';
+import {
+  childOf,
+  lineageOf,
+  nameOf,
+  parentOf,
+  relativeTo,
+  remember,
+  type Failure,
+  type Input,
+  type Usage,
+  type WorkspaceView,
+} from '@affected/core';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { Call, Exit } from '../execute.ts';
 import { plainMessage, usageOf } from '../outcome.ts';
-import { at, dataIn, stringsOf } from '../project/data.ts';
+import { at, dataIn, stringsOf, textIn } from '../project/data.ts';
 import { above, configsNamed, homesOf } from '../project/files.ts';
 import { pathIn, taskFileRuns, wordsOf } from '../project/invocations.ts';
 import { findPythonProgram, identityOf, pythonProgram } from '../project/programs.ts';
-import { setupsOf, type Layout, type Setup } from './linter.ts';
+import { configsFor, setupsOf, type Layout, type Setup } from './linter.ts';
 import { ProgramLinter } from './program-linter.ts';
 
 const CONFIGS = ['.ruff.toml', 'ruff.toml', 'pyproject.toml'];
@@ -30,11 +41,6 @@ const reportSchema = z.array(
     severity: z.string().nullish(),
   }),
 );
-
-interface RuffLayout extends Layout {
-  /** The folders in which Ruff looks for an import, to tell whether it is the project's own. */
-  sources: string[];
-}
 
 export class Ruff extends ProgramLinter {
   readonly name = 'Ruff';
@@ -66,13 +72,19 @@ export class Ruff extends ProgramLinter {
       }));
   }
 
-  protected usageOf(file: string, _setup: Setup, view: WorkspaceView): Usage {
+  protected usageOf(file: string, setup: Setup, view: WorkspaceView): Usage {
     const imported = [...(view.read(file) ?? '').matchAll(IMPORT)]
       .flatMap(([, from, names = '']) => from ?? names.split(','))
       .flatMap((name) => /^\w[\w.]*/.exec(name.trim())?.[0].replaceAll('.', '/') ?? []);
     const paths = new Set(imported.flatMap(lineageOf).filter((path) => path !== '.'));
     const folders = lineageOf(parentOf(file));
-    const sources = new Set([...this.layoutOf(view).sources, ...folders]);
+    // Ruff looks for an import in these, to tell whether it is the project's own.
+    const named = configsFor(file, setup, this.layoutOf(view)).flatMap((config) =>
+      stringsOf(at(settingsIn(view, config), 'src') ?? ['.', 'src']).map((path) =>
+        pathIn(parentOf(config), path),
+      ),
+    );
+    const sources = new Set([...named, ...folders]);
     return usageOf([
       ...folders.map((folder): Input => `exists:${childOf(folder, '__init__.py')}`),
       ...[...sources].flatMap((source) =>
@@ -90,10 +102,9 @@ export class Ruff extends ProgramLinter {
   }
 }
 
-function layoutOf(view: WorkspaceView): RuffLayout {
+function layoutOf(view: WorkspaceView): Layout {
   const configs = configsNamed(view, CONFIGS).filter(
-    (file) =>
-      nameOf(file) !== 'pyproject.toml' || /^\s*\[+tool\.ruff\b/m.test(view.read(file) ?? ''),
+    (file) => nameOf(file) !== 'pyproject.toml' || /^\s*\[+tool\.ruff\b/m.test(textIn(view, file)),
   );
   const runsIn = new Map(
     ['.', ...homesOf(configs)].map((dir) => [dir, taskFileRuns(view, dir, 'ruff check')]),
@@ -113,13 +124,6 @@ function layoutOf(view: WorkspaceView): RuffLayout {
     extensions: /\.(pyi?|ipynb)$/,
     configsOf: (folder, setup) =>
       [...above(folder, configs), ...named(setup)].flatMap((file) => chains.get(file) ?? []),
-    sources: [...chains.values()]
-      .flat()
-      .flatMap((file) =>
-        stringsOf(at(settingsIn(view, file), 'src') ?? ['.', 'src']).map((path) =>
-          pathIn(parentOf(file), path),
-        ),
-      ),
   };
 }
 
@@ -145,7 +149,7 @@ function chainOf(view: WorkspaceView, config: string): string[] {
 
 /** Ruff checks a file that it is given by name even if `include` leaves it out. */
 function withInclude(setup: Setup, view: WorkspaceView, configs: string[]): Setup {
-  const own = configs.filter((file) => parentOf(file) === setup.dir);
+  const own = above(setup.dir, configs).filter((file) => parentOf(file) === setup.dir);
   const patterns = (key: string): string[] =>
     own.flatMap((file) => stringsOf(at(settingsIn(view, file), key)));
   if (patterns('include').length === 0) return setup;

@@ -1,4 +1,4 @@
-import type { Run, Task } from '@affected/core';
+import { cached, type Run, type Task } from '@affected/core';
 import { withNeededBuilds } from '../built-output.ts';
 import { troubleOf, type Call } from '../execute.ts';
 import { endingOf, fileInputs, usageOf, type Outcome } from '../outcome.ts';
@@ -23,11 +23,10 @@ export async function runChecks(
     outcomes.delete(task);
   };
 
-  for (const check of new Set([...checksByTask.values()].flat())) {
-    const { linter, setup } = check;
-    const waiting = [...checksByTask].flatMap(([task, checks]) =>
-      checks.includes(check) ? task : [],
-    );
+  const tasksByCheck = new Map<Check, Task[]>();
+  for (const [task, checks] of checksByTask)
+    for (const check of checks) cached(tasksByCheck, check, () => []).push(task);
+  for (const [{ linter, setup }, waiting] of tasksByCheck) {
     while (waiting.length > 0) {
       const tasks = waiting.splice(0, linter.filesPerCall);
       const files = tasks.map(({ file = '' }) => file);

@@ -1,31 +1,33 @@
 import {
+  cached,
   digestOf,
-  groupBy,
-  lineageOf,
-  parentOf,
+  filesByFolder,
+  perObject,
+  type Listing,
+  type Module,
+  type RunContext,
   type Suite,
   type Task,
   type WorkspaceView,
 } from '@affected/core';
 import type { Owners } from '../project/owners.ts';
-import { type Check, type Layout, type Linter } from './linter.ts';
+import { setupFor, setupsAround, type Check, type Linter, type Setup } from './linter.ts';
 import { runChecks } from './run.ts';
 
-/** Files of one folder that have the same checks. */
-interface Group {
-  folder: string;
-  files: string[];
-  checks: Check[];
-  configs: string[];
-  /** As they were last listed. */
-  tasks: Task[];
-}
+type Used = Omit<Check, 'setup'>;
+
+/** One object for each set-up, so that checks compare by identity. */
+const checkOf = perObject((setup: Setup, used: Used): Check => ({ ...used, setup }));
+const flagsOf = perObject(({ dir, flags, positionals }: Setup) =>
+  digestOf([dir, [...flags], positionals]),
+);
 
 /** A task for each file. The linters of one language share it, since a file has one task of a kind. */
 export class LintSuites {
   readonly #linters: readonly Linter[];
   readonly #ecosystem: string;
-  #grouped: { layouts: Layout[]; groups: Group[] } | undefined;
+  /** With all that it was made from. */
+  #listed: { from: unknown[]; listing: Listing } | undefined;
 
   constructor(linters: readonly [Linter, ...Linter[]]) {
     this.#linters = linters;
@@ -38,8 +40,11 @@ export class LintSuites {
       .map((linter) => ({ linter, layout: linter.layoutOf(view) }))
       .filter(({ layout }) => layout.setups.length > 0);
     if (used.length === 0) return undefined;
-    const all = used.flatMap((one) => one.layout.setups.map((setup): Check => ({ ...one, setup })));
-    const layouts = used.map(({ layout }) => layout);
+    const all = used.flatMap((one) => one.layout.setups.map((setup) => checkOf(setup, one)));
+    // With a set-up in each package, there is no telling which an edit will need.
+    const slow = used.filter(
+      ({ linter, layout }) => linter.warm !== undefined && layout.setups.length === 1,
+    );
 
     return {
       id: `lint ${this.#ecosystem}`,
@@ -48,94 +53,89 @@ export class LintSuites {
         ...new Set(all.map(({ setup }) => owners.ofFolder(setup.dir, this.#ecosystem).name)),
       ],
       known: true,
-      list: () => {
-        const tasks = this.#tasks(this.#groups(layouts, all, view), view, owners);
-        return Promise.resolve({ tasks, parallelism: 1 });
-      },
+      list: () => Promise.resolve(this.#list(used, all, view, owners)),
+      ...(slow.length > 0 && { warm: (context: RunContext) => warm(slow, view, context) }),
       findingsBefore: async ({ file = '' }, texts, context) => {
         if (texts.has(file) && texts.get(file) === undefined) return [];
-        const found = checksOf(file, all).map(({ linter, setup }) =>
+        const found = checksOf(file, used).map(({ linter, setup }) =>
           linter.lintBefore(file, texts, setup, { view, context }),
         );
         return (await Promise.all(found)).flat();
       },
       run: (tasks, context, run) => {
-        const checks = new Map(tasks.map((task) => [task, checksOf(task.file ?? '', all)]));
+        const checks = new Map(tasks.map((task) => [task, checksOf(task.file ?? '', used)]));
         return runChecks(checks, owners, { view, context, signal: run.signal }, run);
       },
     };
   }
 
-  #tasks(groups: readonly Group[], view: WorkspaceView, owners: Owners): Task[] {
-    const settings = new Map<Check, string>();
-    const settingOf = (check: Check): string => {
-      const { linter, setup } = check;
-      const known = settings.get(check);
-      if (known) return known;
-      const context = view.contextOf(owners.ofFolder(setup.dir, this.#ecosystem));
-      const setting = digestOf([
-        [linter.name, linter.identityOf(setup, { view, context })],
-        [setup.dir, [...setup.flags], setup.positionals],
-      ]);
-      settings.set(check, setting);
-      return setting;
-    };
-    const tasks: Task[] = [];
-    for (const group of groups) {
-      const { folder, files, checks, configs: uses } = group;
-      const module = owners.ofFolder(folder, this.#ecosystem).name;
-      const definition = [...checks.map(settingOf), ...uses].join();
-      if (group.tasks[0]?.definition !== definition || group.tasks[0].module !== module)
-        group.tasks = files.map((file) => ({
-          kind: 'lint',
-          module,
-          file,
-          definition,
-          uses,
-          isLocal: true,
-        }));
-      for (const task of group.tasks) tasks.push(task);
+  /** The pass over the whole tree is made again only for another layout, tool or set of modules. */
+  #list(used: Used[], all: Check[], view: WorkspaceView, owners: Owners): Listing {
+    const settings = new Map(
+      all.map(({ linter, setup }) => {
+        const context = view.contextOf(owners.ofFolder(setup.dir, this.#ecosystem));
+        const tool = JSON.stringify(linter.identityOf(setup, { view, context }));
+        return [setup, `${linter.name} ${tool} ${flagsOf(setup)}`];
+      }),
+    );
+    const from = [owners, ...used.map(({ layout }) => layout), ...settings.values()];
+    if (!this.#listed || !isSame(this.#listed.from, from)) {
+      const tasks: Task[] = [];
+      for (const [folder, files] of filesByFolder(view.files)) {
+        const around = used.map(({ layout }) => setupsAround(folder, layout));
+        if (around.every((setups) => setups.length === 0)) continue;
+        const owner = owners.ofFolder(folder, this.#ecosystem);
+        const shared = new Map<string, Task>();
+        for (const file of files) {
+          const checks = checksOf(file, used, around);
+          if (checks.length === 0) continue;
+          const setting = checks.map(({ setup }) => settings.get(setup)).join();
+          const task = cached(shared, setting, () => taskIn(folder, owner, checks, setting));
+          tasks.push({ ...task, file });
+        }
+      }
+      this.#listed = { from, listing: { tasks, parallelism: 1 } };
     }
-    return tasks;
-  }
-
-  /** The pass over the whole tree is made again only for another layout. */
-  #groups(layouts: Layout[], all: readonly Check[], view: WorkspaceView): Group[] {
-    if (this.#grouped && isSame(this.#grouped.layouts, layouts)) return this.#grouped.groups;
-    const groups = groupBy([...view.files], parentOf).flatMap((files) => groupsIn(files, all));
-    this.#grouped = { layouts, groups };
-    return groups;
+    return this.#listed.listing;
   }
 }
 
-function groupsIn(siblings: [string, ...string[]], all: readonly Check[]): Group[] {
-  const folder = parentOf(siblings[0]);
-  const lineage = new Set(lineageOf(folder));
-  const near = all.filter(({ setup }) => lineage.has(setup.dir));
-  const groups: Group[] = [];
-  for (const file of siblings) {
-    const checks = checksOf(file, near);
-    const known = groups.find((group) => isSame(group.checks, checks));
-    if (known) known.files.push(file);
-    else if (checks.length > 0) {
-      const configs = new Set(
-        checks.flatMap(({ layout, setup }) => layout.configsOf(folder, setup)),
-      );
-      groups.push({ folder, files: [file], checks, configs: [...configs], tasks: [] });
-    }
-  }
-  return groups;
+/** What a folder's files with the same checks have in common. */
+function taskIn(folder: string, owner: Module, checks: Check[], setting: string): Task {
+  const uses = [...new Set(checks.flatMap(({ layout, setup }) => layout.configsOf(folder, setup)))];
+  const followsImports = checks.some(({ layout }) => layout.followsImports);
+  return {
+    kind: 'lint',
+    module: owner.name,
+    file: '',
+    definition: [setting, ...uses].join(),
+    uses,
+    isLocal: true,
+    followsImports,
+    needs: followsImports ? owner.generators : undefined,
+  };
 }
 
-/** For each linter, the first set-up that covers the file. */
-function checksOf(file: string, candidates: readonly Check[]): Check[] {
+/** For each linter, the deepest set-up that covers the file. `around` has each one's candidates. */
+function checksOf(file: string, used: readonly Used[], around: Setup[][] = []): Check[] {
   const checks: Check[] = [];
-  for (const check of candidates) {
-    const { layout, setup } = check;
-    if (checks.at(-1)?.layout !== layout && layout.extensions.test(file) && setup.covers(file))
-      checks.push(check);
+  for (const [index, one] of used.entries()) {
+    const setup = setupFor(file, one.layout, around[index]);
+    if (setup) checks.push(checkOf(setup, one));
   }
   return checks;
+}
+
+function warm(used: readonly Used[], view: WorkspaceView, context: RunContext): void {
+  for (const one of used) {
+    const isCovered = (file: string): boolean =>
+      /\.[jt]sx?$/.test(file) && checksOf(file, [one]).length > 0;
+    const files = [...view.files];
+    const file =
+      files.find((path) => /(^|\/)src\//.test(path) && isCovered(path)) ?? files.find(isCovered);
+    const [setup] = one.layout.setups;
+    if (file && setup) one.linter.warm?.(file, setup, { view, context }).catch(() => {});
+  }
 }
 
 function isSame<T>(a: readonly T[], b: readonly T[]): boolean {

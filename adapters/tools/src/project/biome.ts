@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { childOf, parentOf, relativeTo, type WorkspaceView } from '@affected/core';
+import { childOf, parentOf, perFile, relativeTo, type WorkspaceView } from '@affected/core';
 import type { Call } from '../execute.ts';
 import { setupsOf, type Layout, type Setup } from '../lint/linter.ts';
 import { at, dataIn, stringsOf } from './data.ts';
@@ -14,6 +14,12 @@ const CONFIGS = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
 const EXTENSIONS = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql|vue|svelte|astro|html)$/;
 const TAKES_VALUE =
   /^--(config-path|max-diagnostics|reporter|diagnostic-level|log-\w+|colors|only|skip|since|[\w-]+-enabled)$/;
+
+/** The domains and rules that look at other files. Any rule in the nursery may. */
+const READS_OTHER_FILES =
+  /"(project|types)"\s*:\s*"(all|recommended)"|"(nursery|useArray(Find|SortCompare)|no(Private|Unresolved|Deprecated)Imports|use(ImportExtensions|JsonImportAttributes|ConsistentEnumValueType|ExhaustiveSwitchCases)|no(ImportCycles|UnnecessaryConditions|UntrustedLicenses|(Floating|Misused)Promises))"|"preset"\s*:\s*"all"/;
+
+export const readsOtherFiles = perFile((config) => READS_OTHER_FILES.test(config));
 
 /** Where the project runs one of Biome's `commands`, or has a config that `isOn` for them. */
 export function biomeLayout(
@@ -45,6 +51,7 @@ export function biomeLayout(
   return {
     setups,
     extensions: EXTENSIONS,
+    followsImports: [...chains.values()].flat().some((config) => readsOtherFiles(view, config)),
     configsOf: (folder, setup) =>
       [...above(folder, configs), ...named(setup)].flatMap((file) => chains.get(file) ?? []),
   };
@@ -78,7 +85,7 @@ export function biomeCommand(command: string, setup: Setup, call: Call): string[
 function programOf({ dir }: Setup, call: Call): string[] {
   const { view, context } = call;
   const installed = findPackage(BIOME_PACKAGE, dir, view);
-  if (!installed) return [findProgram('biome', [], call) ?? notInstalled('Biome')];
+  if (!installed) return [findProgram('biome', call) ?? notInstalled('Biome')];
   const launcher = realpathSync(join(view.root, installed.dir, 'bin', 'biome'));
   // Where the launcher has but one binary to choose, the start of Node.js is saved.
   const binaries = ['', '-musl'].flatMap((libc) => {

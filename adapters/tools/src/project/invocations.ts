@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { childOf, folderOf, parentOf, type WorkspaceView } from '@affected/core';
+import { childOf, folderOf, parentOf, perObject, type WorkspaceView } from '@affected/core';
 import { commandsOf, UNKNOWN } from '@affected/workspace';
 import { parse } from 'shell-quote';
-import { at, dataIn } from './data.ts';
+import { at, dataIn, textIn } from './data.ts';
 import { configsNamed, isSample } from './files.ts';
 
 /** Where Python projects keep their commands, the most telling first. */
@@ -29,35 +29,48 @@ export function scriptsRunning(
 ): Invocation[] {
   return configsNamed(view, ['package.json']).flatMap((manifest) => {
     const dir = parentOf(manifest);
-    if (isSample(dir) || !view.read(manifest)?.includes(program)) return [];
-    const scripts = Object.fromEntries(
-      Object.entries(Object(at(dataIn(view, manifest), 'scripts')) as object).filter(
-        (entry): entry is [string, string] => typeof entry[1] === 'string',
-      ),
-    );
-    const runsOf = (name: string): string[][] => {
-      const commands = commandsOf(scripts, [name]).map(({ words }) => words);
-      const moved = commands.findIndex(([first]) => first === 'cd');
-      return commands
-        .slice(0, moved < 0 ? undefined : moved)
+    if (isSample(dir) || !textIn(view, manifest).includes(program)) return [];
+    const scripts = scriptsIn(Object(dataIn(view, manifest)) as object);
+    const runsOf = (name: string): string[][] =>
+      (scripts.get(name) ?? [])
         .filter(([first]) => first === program)
         .map((words) => words.slice(1).filter((word) => !word.includes(UNKNOWN)))
         .filter(isCheck);
-    };
     const runs = [...ranks, /^/]
-      .map((rank) => Object.keys(scripts).filter((name) => rank.test(name)))
+      .map((rank) => [...scripts.keys()].filter((name) => rank.test(name)))
       .map((names) => names.flatMap(runsOf))
       .find((found) => found.length > 0);
     return runs ? [{ dir, runs }] : [];
   });
 }
 
+/** The words of each script's commands, up to one that leaves the folder. */
+const scriptsIn = perObject((manifest: object): Map<string, string[][]> => {
+  const entries = Object.entries(Object(at(manifest, 'scripts')) as object).filter(
+    (entry): entry is [string, string] => typeof entry[1] === 'string',
+  );
+  const scripts = Object.fromEntries(entries);
+  return new Map(
+    entries.map(([name]) => {
+      const commands = commandsOf(scripts, [name]).map(({ words }) => words);
+      const moved = commands.findIndex(([first]) => first === 'cd');
+      return [name, commands.slice(0, moved < 0 ? undefined : moved)];
+    }),
+  );
+});
+
 /** The arguments of each plain `command` that names a path, from the first task file that has one. */
 export function taskFileRuns(view: WorkspaceView, dir: string, command: string): string[][] {
   const pattern = new RegExp(`${LEAD}${command} +([^\\n"'&|;#]+)`, 'gm');
   const runsIn = (file: string): string[][] => {
-    const text = (view.files.has(file) ? (view.read(file) ?? '') : '').replace(/^\s*#.*/gm, '');
-    return [...text.replace(/\\\r?\n/g, ' ').matchAll(pattern)]
+    const text = view.files.has(file) ? textIn(view, file) : '';
+    if (!text.includes(command)) return [];
+    return [
+      ...text
+        .replace(/^\s*#.*/gm, '')
+        .replace(/\\\r?\n/g, ' ')
+        .matchAll(pattern),
+    ]
       .map(([, args = '']) => args.replace(/\{posargs:?([^}]*)\}/, '$1'))
       .filter((args) => !/[$`{]/.test(args))
       .map((args) => parse(args).filter((word) => typeof word === 'string'))

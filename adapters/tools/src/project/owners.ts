@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { childOf, isWithin, ModuleGraph, type Module } from '@affected/core';
+import { cached, childOf, lineageOf, ModuleGraph, type Module } from '@affected/core';
 
 /** Stands in where no adapter found a module. */
 const ROOT: Module = {
@@ -13,6 +13,7 @@ const ROOT: Module = {
 /** Tells which module a check is listed under. */
 export class Owners {
   readonly #modules: readonly Module[];
+  readonly #below = new Map<string, string[]>();
   #graph: ModuleGraph | undefined;
 
   constructor(modules: readonly Module[]) {
@@ -33,16 +34,21 @@ export class Owners {
     return this.of(childOf(dir, '*'), ecosystem);
   }
 
-  within(dir: string, ecosystem: string): Module[] {
-    return this.#modules.filter(
-      (module) => module.ecosystem === ecosystem && isWithin(dir, module.dir),
-    );
+  /** The folders of the ecosystem's modules that lie in this one. */
+  dirsWithin(dir: string, ecosystem: string): string[] {
+    if (this.#below.size === 0)
+      for (const module of this.#modules)
+        for (const above of lineageOf(module.dir))
+          cached(this.#below, `${module.ecosystem} ${above}`, () => []).push(module.dir);
+    return this.#below.get(`${ecosystem} ${dir}`) ?? [];
   }
 
   /** The module's declared dependencies, and theirs. */
   upstreamOf(name: string): Module[] {
-    const closure = this.#declared().closureOf(name);
-    return this.#modules.filter((module) => module.name !== name && closure.has(module.name));
+    const graph = this.#declared();
+    return [...graph.closureOf(name)].flatMap((other) =>
+      other === name ? [] : (graph.modules.get(other) ?? []),
+    );
   }
 
   #declared(): ModuleGraph {

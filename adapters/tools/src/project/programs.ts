@@ -1,10 +1,19 @@
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { childOf, lineageOf, parentOf, relativeTo, type WorkspaceView } from '@affected/core';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import {
+  cached,
+  childOf,
+  lineageOf,
+  parentOf,
+  perObject,
+  relativeTo,
+  type RunContext,
+  type WorkspaceView,
+} from '@affected/core';
 import { commonDirOf, VIRTUAL_ENVS } from '@affected/workspace';
 import type { Call } from '../execute.ts';
 import { at, dataIn } from './data.ts';
 
-const IS_WINDOWS = process.platform === 'win32';
+const [BIN, EXE] = process.platform === 'win32' ? ['Scripts', '.exe'] : ['bin', ''];
 /** These choose the program that a version manager's shim starts. */
 const VERSION_FILES = ['.python-version', '.tool-versions', 'mise.toml', '.mise.toml'];
 
@@ -26,26 +35,61 @@ export function notInstalled(tool: string): never {
   throw new Error(`${tool} is configured but not installed`);
 }
 
-/** The absolute path of a program in one of the folders, else on PATH. */
-export function findProgram(name: string, folders: string[], call: Call): string | undefined {
-  const { view, context } = call;
-  return [...folders, ...(context.env.PATH?.split(delimiter) ?? [])]
-    .map((folder) => resolve(view.root, folder, IS_WINDOWS ? `${name}.exe` : name))
-    .find((path) => view.digest(`exists:${relativeTo(view.root, path)}`) === 'file');
+/** The absolute path of a program on PATH. */
+export function findProgram(name: string, call: Call): string | undefined {
+  const { PATH = '' } = call.context.env;
+  return cached(foundUnder(call.context), name, () =>
+    firstFile(
+      PATH.split(delimiter).map((folder) => join(folder, name + EXE)),
+      call,
+    ),
+  );
 }
 
 /** Looks in the project's own environment first. */
 export function findPythonProgram(tool: string, dir: string, call: Call): string | undefined {
-  const { root } = call.view;
-  const { UV_PROJECT_ENVIRONMENT, VIRTUAL_ENV, CONDA_PREFIX } = call.context.env;
+  const { view, context } = call;
+  const { UV_PROJECT_ENVIRONMENT, VIRTUAL_ENV, CONDA_PREFIX } = context.env;
+  const name = tool.toLowerCase();
   const names = [...VIRTUAL_ENVS, UV_PROJECT_ENVIRONMENT ?? []].flat();
-  const inside = (checkout: string): string[] =>
-    lineageOf(dir).flatMap((folder) => names.map((name) => resolve(checkout, folder, name)));
+  const among = (environments: string[]): string | undefined =>
+    firstFile(
+      environments.map((path) => `${path}/${BIN}/${name}${EXE}`),
+      call,
+    );
+  const inside = (checkout: string | undefined): string | undefined => {
+    for (const folder of checkout === undefined ? [] : lineageOf(dir)) {
+      const base = checkout === '.' ? folder : `${checkout}/${folder}`;
+      const found = cached(foundUnder(context), `${name} in ${base}`, () =>
+        among(names.map((one) => (isAbsolute(one) ? one : childOf(base, one)))),
+      );
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  };
   // A linked worktree seldom has an environment of its own.
-  const mainCheckout = dirname(commonDirOf(root) ?? join(root, '.git'));
-  const environments = [inside(root), inside(mainCheckout), VIRTUAL_ENV ?? [], CONDA_PREFIX ?? []];
-  const folders = environments.flat().map((path) => join(path, IS_WINDOWS ? 'Scripts' : 'bin'));
-  return findProgram(tool.toLowerCase(), folders, call);
+  const mainCheckout = (): string | undefined =>
+    cached(foundUnder(context), 'the main checkout', () => {
+      const found = dirname(commonDirOf(view.root) ?? join(view.root, '.git'));
+      return found === view.root ? undefined : found;
+    });
+  return (
+    inside('.') ??
+    inside(mainCheckout()) ??
+    among([VIRTUAL_ENV ?? [], CONDA_PREFIX ?? []].flat()) ??
+    findProgram(name, call)
+  );
+}
+
+/** A context lasts for one state of the disk. */
+const foundUnder = perObject<RunContext, Map<string, string | undefined>>(() => new Map());
+
+function firstFile(paths: readonly string[], { view }: Call): string | undefined {
+  const found = paths.find(
+    (path) =>
+      view.digest(`exists:${isAbsolute(path) ? relativeTo(view.root, path) : path}`) === 'file',
+  );
+  return found && resolve(view.root, found);
 }
 
 export function pythonProgram(tool: string, dir: string, call: Call): string {

@@ -1,10 +1,25 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { childOf, digestOf, nameOf, parentOf, pathInputs, relativeTo, remember, type Failure, type Input, type WorkspaceView } from '@affected/core';
+import {
+  childOf,
+  digestOf,
+  filesByFolder,
+  groupBy,
+  lineageOf,
+  parentOf,
+  pathInputs,
+  perObject,
+  relativeTo,
+  remember,
+  type Failure,
+  type Input,
+  type WorkspaceView,
+} from '@affected/core';
 import * as z from 'zod';
 import { execute, ToolError, type Call, type Texts } from '../execute.ts';
 import { fileInputs, plainMessage } from '../outcome.ts';
+import { textIn } from '../project/data.ts';
 import { configsNamed, isSample } from '../project/files.ts';
 import { taskFileRuns } from '../project/invocations.ts';
 import { findPythonProgram, identityOf, pythonProgram } from '../project/programs.ts';
@@ -76,12 +91,14 @@ export class Mypy implements TypeChecker {
 }
 
 function targetsIn(view: WorkspaceView): Target[] {
-  const configs = configsNamed(view, CONFIGS)
-    .filter((file) => !isSample(parentOf(file)) && SECTION.test(view.read(file) ?? ''))
-    .sort((a, b) => CONFIGS.indexOf(nameOf(a)) - CONFIGS.indexOf(nameOf(b)));
-  return configs
-    .filter((config) => config === configs.find((other) => parentOf(other) === parentOf(config)))
-    .map((config) => ({ config, dir: parentOf(config), args: argumentsFor(config, view) }));
+  const configs = configsNamed(view, CONFIGS).filter(
+    (file) => !isSample(parentOf(file)) && SECTION.test(textIn(view, file)),
+  );
+  return groupBy(configs, parentOf).map(([config]) => ({
+    config,
+    dir: parentOf(config),
+    args: argumentsFor(config, view),
+  }));
 }
 
 /** Those of the project's own command, else none if the config names what to check. */
@@ -94,13 +111,18 @@ function argumentsFor(config: string, view: WorkspaceView): string[] {
       (word, index) =>
         !/^--.*-report(=|$)/.test(word) && !/^--.*-report$/.test(own[index - 1] ?? ''),
     );
-  const [, section = ''] = SECTION.exec(view.read(config) ?? '') ?? [];
+  const [, section = ''] = SECTION.exec(textIn(view, config)) ?? [];
   if (/^\s*(files|packages|modules)\s*[=:]/m.test(section)) return [];
-  const sources = childOf(dir, 'src/');
-  return [
-    [...view.files].some((file) => file.startsWith(sources) && file.endsWith('.py')) ? 'src' : '.',
-  ];
+  return [pythonFoldersOf(view.files).has(childOf(dir, 'src')) ? 'src' : '.'];
 }
+
+/** Those with a Python file somewhere below them. */
+const pythonFoldersOf = perObject((files: ReadonlySet<string>) => {
+  const folders = [...filesByFolder(files)].filter(([, own]) =>
+    own.some((file) => file.endsWith('.py')),
+  );
+  return new Set(folders.flatMap(([folder]) => lineageOf(folder)));
+});
 
 /** The Python that a `mypy` program runs on. */
 function interpreterOf(program: string): string {

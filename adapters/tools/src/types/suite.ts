@@ -1,6 +1,7 @@
 import {
   childOf,
   digestOf,
+  perObject,
   type Failure,
   type Input,
   type Module,
@@ -38,6 +39,8 @@ export interface TypeChecker {
   close?(): Promise<void>;
 }
 
+const digestFor = perObject((target: Target) => digestOf(target));
+
 /** A task for each config, or nothing if the project does not use the checker. */
 export function typecheckSuite(
   checker: TypeChecker,
@@ -55,9 +58,10 @@ export function typecheckSuite(
       kind: 'typecheck',
       module: module.name,
       file: target.config,
-      definition: digestOf([name, tool, target]),
+      definition: `${digestFor(target)} ${name} ${JSON.stringify(tool)}`,
       // It may well check the packages below its folder.
-      uses: owners.within(target.dir, ecosystem).map(({ dir }) => dir),
+      uses: owners.dirsWithin(target.dir, ecosystem),
+      needs: module.generators,
       isAlsoSource: true,
       waitsForStop: true,
     };

@@ -1,19 +1,33 @@
 import { join, posix } from 'node:path';
-import { childOf, digestOf, lineageOf, nameOf, parentOf, remember, splitInput, type Failure, type Input, type Usage, type WorkspaceView } from '@affected/core';
+import {
+  cached,
+  childOf,
+  digestOf,
+  foldersOf,
+  lineageOf,
+  nameOf,
+  perObject,
+  remember,
+  splitInput,
+  type Failure,
+  type Input,
+  type RunContext,
+  type Usage,
+  type WorkspaceView,
+} from '@affected/core';
 import { inputSchema } from '@affected/core/schemas';
-import { Pool, Resident } from '@affected/process';
+import { Pool, Resident, type Wanted } from '@affected/process';
 import { installRecordsIn } from '@affected/workspace';
 import * as z from 'zod';
 import type { Call, Texts } from '../../execute.ts';
 import { PRETTIER_CONFIGS } from '../../format/prettier.ts';
 import { endingOf, fileInputs, plainMessage, usageOf, type Outcome } from '../../outcome.ts';
 import { at, dataIn } from '../../project/data.ts';
-import { configsNamed, foldersOf } from '../../project/files.ts';
 import { pathIn } from '../../project/invocations.ts';
 import { findPackage, notInstalled } from '../../project/programs.ts';
 import type { Linter, Setup } from '../linter.ts';
 import { layoutOf, optionsOf, suppressionsOf } from './layout.ts';
-import { STALE, type Message, type Report, type Request } from './protocol.ts';
+import { STALE, type Message, type Options, type Report, type Request } from './protocol.ts';
 
 /** Unused and undefined names, the order of imports, and layout. */
 const HALF_DONE =
@@ -37,6 +51,11 @@ const answerSchema: z.ZodType<Report | typeof STALE> = z.union([
     blind: z.string().optional(),
   }),
 ]);
+
+type Host = Wanted & { options: Options };
+
+/** A context lasts for one state of the disk. */
+const hostsUnder = perObject<RunContext, Map<Setup, Host>>(() => new Map());
 
 /** The project's own ESLint, kept warm in a process for each place that the project runs it from. */
 export class ESLint implements Linter {
@@ -71,8 +90,29 @@ export class ESLint implements Linter {
     );
   }
 
+  warm(file: string, setup: Setup, call: Call): Promise<unknown> {
+    return this.lint([file], setup, call);
+  }
+
   close(): Promise<void> {
     return this.#hosts.close();
+  }
+
+  #hostFor(setup: Setup, call: Call): Host {
+    const { view, context } = call;
+    const { dir } = setup;
+    const layout = this.layoutOf(view);
+    const options = optionsOf(setup, layout, view.root);
+    const installed = this.identityOf(setup, call) ?? notInstalled(this.name);
+    return {
+      options,
+      dir,
+      key: digestOf([dir, context.env, context.node]),
+      setting: digestOf([
+        [options, installed, layout.configs],
+        unseenFiles(dir, view).map((file) => view.digest(`file:${file}`)),
+      ]),
+    };
   }
 
   async #ask(
@@ -83,17 +123,9 @@ export class ESLint implements Linter {
   ): Promise<Report> {
     const { view, context, signal } = call;
     const { dir } = setup;
-    const layout = this.layoutOf(view);
-    const options = optionsOf(setup, layout, view.root);
-    const installed = this.identityOf(setup, call) ?? notInstalled(this.name);
-    const wanted = {
-      dir,
-      key: digestOf([dir, context.env, context.node]),
-      setting: digestOf([
-        [options, installed, layout.configs],
-        unseenFiles(dir, view).map((file) => view.digest(`file:${file}`)),
-      ]),
-    };
+    const { options, ...wanted } = cached(hostsUnder(context), setup, () =>
+      this.#hostFor(setup, call),
+    );
     const start = (): { resident: Resident } => ({
       resident: new Resident(this.name, 'eslint-host.js', join(view.root, dir), context),
     });
@@ -163,14 +195,15 @@ function usageIn({ inputs, blind }: Report, { dir }: Setup, view: WorkspaceView)
   if (paths.length <= MAX_PATHS) return usageOf([...inputs, ...unseen], blind);
 
   // One file of a package brings all of that package into the footprint.
-  const packages = new Set(configsNamed(view, ['package.json']).map(parentOf));
   const standIns = new Map<string | undefined, Input>();
   const outsideTree = paths.filter((input) => {
     const [, path] = splitInput(input);
     if (!view.files.has(path))
-      return view.exists(path) ? !foldersOf(view).has(path) : !/^\.|\.json$/.test(nameOf(path));
+      return view.exists(path)
+        ? !foldersOf(view.files).has(path)
+        : !/^\.|\.json$/.test(nameOf(path));
     standIns.set(
-      lineageOf(path).find((folder) => packages.has(folder)),
+      lineageOf(path).find((folder) => view.files.has(childOf(folder, 'package.json'))),
       `file:${path}`,
     );
     return false;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { childOf, isWithin, nameOf, parentOf, type WorkspaceView } from '@affected/core';
-import { at, dataIn } from '../../project/data.ts';
-import { above, configsNamed, homesOf } from '../../project/files.ts';
-import { pathIn, scriptsRunning } from '../../project/invocations.ts';
-import { isRelated, LINT_SCRIPTS, setupsOf, type Layout, type Setup } from '../linter.ts';
+import { childOf, isWithin, lineageOf, nameOf, parentOf, type WorkspaceView } from '@affected/core';
+import { at, dataIn, textIn } from '../../project/data.ts';
+import { above, configsNamed, homesOf, relatedTo } from '../../project/files.ts';
+import { pathIn, scriptsRunning, wordsOf } from '../../project/invocations.ts';
+import { LINT_SCRIPTS, setupsOf, type Layout, type Setup } from '../linter.ts';
 import type { Options } from './protocol.ts';
 
 const FLAT = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((type) => `eslint.config.${type}`);
@@ -16,6 +16,9 @@ const ALL_LANGUAGES =
 /** A plugin or shared config that may lint more than code. */
 const MORE_LANGUAGES =
   /eslint[\w/-]*[/-](json|markdown|mdx|css|ya?ml|toml|html|graphql)|(html|graphql)-eslint|\/eslint-config\b|\*\.\{?(json|md|css|ya?ml|html)/;
+/** Rules that use types or resolve imports, or a shared config that may hold some. */
+const FOLLOWS_IMPORTS =
+  /project(Service)?\b|type-?(check|aware)|plugin[-:]import|['"]import(-x)?\/|(eslint-config|config\/eslint)(?!-prettier|['"]\s*:)|(from |require\()['"](\.\.?\/|@(?!eslint|typescript-eslint|stylistic|vitest))|extends['"]?\s*:\s*\[?[\s-]*['"]?(?!tseslint|js\b)[\w@.]/i;
 
 export interface ESLintLayout extends Layout {
   /** Every config in the tree. */
@@ -28,18 +31,22 @@ export function layoutOf(view: WorkspaceView): ESLintLayout {
     ...configsNamed(view, [...FLAT, ...LEGACY]),
     ...manifests.filter(
       (file) =>
-        view.read(file)?.includes('"eslintConfig"') && at(dataIn(view, file), 'eslintConfig'),
+        textIn(view, file).includes('"eslintConfig"') && at(dataIn(view, file), 'eslintConfig'),
     ),
   ];
   const homes = homesOf(configs);
+  const isHome = new Set(homes);
+  const isNearHome = relatedTo(homes);
   // A legacy config below another adds to it.
   const own = homes.filter(
     (home) =>
-      !homes.some((other) => other !== home && isWithin(other, home)) ||
+      !lineageOf(home)
+        .slice(1)
+        .some((dir) => isHome.has(dir)) ||
       ['package.json', ...FLAT].some((name) => view.files.has(childOf(home, name))),
   );
   const setups = setupsOf(scriptsRunning(view, 'eslint', LINT_SCRIPTS), own, TAKES_VALUE).filter(
-    (setup) => configFlag(setup) ?? homes.some((home) => isRelated(home, setup.dir)),
+    (setup) => configFlag(setup) ?? isNearHome(setup.dir),
   );
   const besideOf = (setup: Setup): string[] =>
     [
@@ -51,11 +58,12 @@ export function layoutOf(view: WorkspaceView): ESLintLayout {
       .filter((path) => view.files.has(path));
   const hasMoreLanguages =
     setups.length > 0 &&
-    [...configs, ...manifests].some((file) => MORE_LANGUAGES.test(view.read(file) ?? ''));
+    [...configs, ...manifests].some((file) => MORE_LANGUAGES.test(textIn(view, file)));
   return {
     setups,
     configs,
     extensions: hasMoreLanguages ? ALL_LANGUAGES : CODE,
+    followsImports: configs.some((file) => FOLLOWS_IMPORTS.test(textIn(view, file))),
     configsOf: (folder, setup) => [...above(folder, configs), ...besideOf(setup)],
   };
 }
@@ -74,7 +82,7 @@ export function optionsOf(setup: Setup, { configs }: ESLintLayout, root: string)
   const paths = (flag: string): string[] =>
     (flags.get(flag) ?? []).map((path) => join(root, dir, path));
   const config = configFlag(setup);
-  const related = configs.filter((file) => isRelated(parentOf(file), dir));
+  const related = configs.filter((file) => isWithin(dir, file) || isWithin(parentOf(file), dir));
   const extensions = (flags.get('--ext') ?? [])
     .flatMap((list) => list.split(','))
     .map((type) => type.replace(/^\.?/, '.'));
@@ -90,5 +98,6 @@ export function optionsOf(setup: Setup, { configs }: ESLintLayout, root: string)
     rulePaths: paths('--rulesdir'),
     flags: flags.get('--flag') ?? [],
     switches: [...flags.keys()],
+    overrides: wordsOf(setup, /^--(rule|global|env|parser(-options)?)$/),
   };
 }

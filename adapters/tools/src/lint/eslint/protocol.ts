@@ -13,6 +13,8 @@ export interface Options {
   rulePaths: string[];
   flags: string[];
   switches: string[];
+  /** The words that add to the config, such as `--rule` with its value. */
+  overrides: string[];
 }
 
 export interface Request {

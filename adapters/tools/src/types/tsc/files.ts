@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { pathInputs, type Input, type InputKind } from '@affected/core';
+import { attempt, pathInputs, type Input, type InputKind } from '@affected/core';
 import type { Request } from './protocol.ts';
 
 const INSTALLED = `${sep}node_modules${sep}`;
@@ -105,12 +105,4 @@ function decode(bytes: Buffer): string {
   const mark = bytes.subarray(0, 2).toString('hex');
   if (mark === 'feff') return bytes.swap16().toString('utf16le');
   return bytes.toString(mark === 'fffe' ? 'utf16le' : 'utf8');
-}
-
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { childOf, lineageOf, parentOf, type WorkspaceView } from '@affected/core';
-import { at, dataIn, stringsOf } from '../../project/data.ts';
-import { configsNamed, homesOf } from '../../project/files.ts';
+import { at, dataIn, stringsOf, textIn } from '../../project/data.ts';
+import { configsNamed, foldersAbove, homesOf } from '../../project/files.ts';
 import { parseArguments, pathIn, scriptsRunning, wordsOf } from '../../project/invocations.ts';
 import type { Target } from '../suite.ts';
 
@@ -58,13 +58,14 @@ function targetsOfCommand(dir: string, words: string[]): Found[] {
 }
 
 function unscripted(view: WorkspaceView): Found[] {
-  const manifestOf = (dir: string): string => view.read(childOf(dir, 'package.json')) ?? '';
+  const manifestOf = (dir: string): string => textIn(view, childOf(dir, 'package.json'));
   const homes = homesOf(configsNamed(view, ['tsconfig.json'])).filter((dir) =>
     view.files.has(childOf(dir, 'package.json')),
   );
+  const higher = foldersAbove(homes);
   // The config above the packages is often only a base for theirs.
   const isBase = (dir: string): boolean =>
-    homes.some((other) => other !== dir && lineageOf(other).includes(dir)) &&
+    higher.has(dir) &&
     ['files', 'include'].every((key) => !at(dataIn(view, childOf(dir, 'tsconfig.json')), key));
   return homes
     .filter((dir) => lineageOf(dir).some((folder) => /"typescript"\s*:/.test(manifestOf(folder))))
