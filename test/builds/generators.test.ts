@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inFolder, manifest } from '../npm/fixtures.ts';
+import type { Files } from '../support/npm-workspace.ts';
 import { Repo } from '../support/repo.ts';
 import { builtIn } from './fixtures.ts';
 
@@ -17,14 +18,9 @@ fs.writeFileSync('../../node_modules/.prisma/client.js', 'module.exports = ' + s
 const SCHEMA = 'packages/db/prisma/schema.prisma';
 const ROOT = manifest('root', { type: 'commonjs', workspaces: ['packages/*'] });
 
-function tested(
-  name: string,
-  check: string,
-  { scripts = {}, ...fields }: { scripts?: object; dependencies?: object },
-  files = {},
-) {
+function tested(name: string, check: string, scripts = {}, files: Files = {}): Files {
   return inFolder(`packages/${name}`, {
-    'package.json': { name, scripts: { test: 'node check.js', ...scripts }, ...fields },
+    'package.json': { name, scripts: { test: 'node check.js', ...scripts } },
     'check.js': `require('node:assert').equal(${check}, 8);\n`,
     ...files,
   });
@@ -44,7 +40,7 @@ test("Prisma's client follows its schema, and nothing else in its script runs", 
       },
       'packages/db/index.js': "module.exports = require('@prisma/client');\n",
       [SCHEMA]: '8',
-      ...tested('app', "require('db')", { dependencies: { db: '*' } }),
+      ...tested('app', "require('../db')"),
     },
     null,
   );
@@ -71,10 +67,10 @@ test('a generator runs for the ignored code that a package imports, and only the
       ...tested(
         'shop',
         "require('./generated/rate')",
-        { scripts: { generate } },
+        { generate },
         { 'rate.txt': 'module.exports = 8' },
       ),
-      ...tested('site', '8', { scripts: { generate: 'exit 1' } }),
+      ...tested('site', '8', { generate: 'exit 1' }),
     },
     null,
   );
