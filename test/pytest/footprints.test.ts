@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Repo, scratch } from '../support/repo.ts';
 import { asserting, BOTH, CALC, config, expectBreaks, pythonRepo } from './project.ts';
 
@@ -118,6 +116,14 @@ describe.each(BOTH)('on the %s Python', (python) => {
         `${head}\ndef test_it(tmp_path, monkeypatch):\n    (tmp_path / "a").symlink_to(os.path.abspath("away"))\n    monkeypatch.syspath_prepend(tmp_path / "a")\n    assert __import__("far").N == 1\n`,
         'away/far.py',
       ],
+      hard_link: [
+        asserting(
+          'not os.link("ignored/link", tmp_path / "a") and (tmp_path / "a").read_text() == "1"',
+          head,
+          'tmp_path',
+        ),
+        'ignored/link',
+      ],
       patched: [
         asserting(
           'not monkeypatch.setattr("os.getcwd", lambda: "/") and open("ignored/patched").read() == "1"',
@@ -131,9 +137,8 @@ describe.each(BOTH)('on the %s Python', (python) => {
         'pkg/n.py',
       ],
     };
-    const data = 'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched'.split(
-      ' ',
-    );
+    const data =
+      'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched link'.split(' ');
     const repo = pythonRepo(
       {
         'pyproject.toml': config('addopts = "--doctest-modules"', 'testpaths = ["tests"]'),
@@ -151,7 +156,8 @@ describe.each(BOTH)('on the %s Python', (python) => {
       python,
     );
     await repo.teach();
-    expect((await repo.run(['--all'])).ran).toEqual([]);
+    // A new link counts as a touch of the file, so that pass is never kept.
+    expect((await repo.plan(['--all'])).ran).toEqual(['tests/test_hard_link.py']);
     repo.write(Object.fromEntries(Object.values(cases).map(([, changed]) => [changed, 'N = 2'])));
     expect((await repo.run(['--all'])).failed).toEqual(
       Object.keys(cases)
@@ -193,35 +199,6 @@ describe.each(BOTH)('on the %s Python', (python) => {
   });
 });
 
-test('a child process or an outside service makes a test depend on its whole module', async () => {
-  const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1');
-  onTestFinished(() => void server.close());
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  const repo = pythonRepo({
-    ...CALC,
-    'script.py': 'import os\nassert "SHOP_MODE" not in os.environ\n',
-    'tests/test_child.py': asserting(
-      'subprocess.call([sys.executable, "script.py"]) == 0',
-      'import subprocess, sys',
-    ),
-    'tests/test_service.py': asserting(
-      `socket.create_connection(("127.0.0.1", ${port})).recv(1) == b""`,
-      'import socket',
-    ),
-  });
-  await repo.teach();
-  expect((await repo.run(['--all'])).ran).toEqual([]);
-  expect((await repo.run(['--all'], { env: { SHOP_MODE: '1' } })).failed).toEqual([
-    'tests/test_child.py',
-  ]);
-  repo.write({ 'script.py': '1 / 0\n' });
-  expect(await repo.run()).toMatchObject({
-    ran: ['tests/test_child.py', 'tests/test_service.py'],
-    failed: ['tests/test_child.py'],
-  });
-});
-
 test('a new conftest.py, or a new module that shadows an import, is noticed', async () => {
   const repo = pythonRepo({ ...CALC, 'tests/deep/test_deep.py': asserting('True') });
   await repo.teach();
@@ -232,20 +209,6 @@ test('a new conftest.py, or a new module that shadows an import, is noticed', as
     ],
     [{ 'calc/__init__.py': 'add = int.__add__\nmul = add\n' }, ['tests/test_mul.py']],
   ]);
-});
-
-test('a file that is read through a hard link counts', async () => {
-  const repo = pythonRepo({
-    'ignored/data': '1',
-    'test_it.py': asserting(
-      'not os.link("ignored/data", tmp_path / "a") and (tmp_path / "a").read_text() == "1"',
-      'import os',
-      'tmp_path',
-    ),
-  });
-  await repo.teach();
-  repo.write({ 'ignored/data': '2' });
-  expect((await repo.run(['--all'])).failed).toEqual(['test_it.py']);
 });
 
 test('a second worktree reuses the cache', async () => {

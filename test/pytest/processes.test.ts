@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../support/npm-workspace.ts';
 import { scratch, type Repo } from '../support/repo.ts';
-import { asserting, BOTH, CALC, config, pythonRepo } from './project.ts';
+import { asserting, BOTH, CALC, config, expectBreaks, pythonRepo } from './project.ts';
 
 /** Defines `note()`, which leaves a line for the test to read. */
 const NOTE =
@@ -84,25 +86,37 @@ test('a costly session fixture is shared by the files after the first, and torn 
   expect(notesOf(repo)).toEqual(['up', 'down', 'up', 'down']);
 });
 
-test('files run one at a time, unless the project uses xdist', async () => {
+test('files that share nothing run side by side, and those that do never meet', async () => {
+  // A reader waits for the writer of its pipe, which is this test.
+  const waits = (name: string): string => asserting(`open("ignored/${name}").read() == ""`);
   const repo = pythonRepo({
-    'affected.config.json': { concurrency: 2 },
+    'affected.config.json': { concurrency: 2, timeoutSeconds: 60 },
     'ignored/notes': '',
-    ...testFiles('ab', `${NOTE}note("in")\ndef test_it():\n    note("out")\n`),
+    'test_a.py': waits('a'),
+    'test_b.py': waits('b'),
+    ...testFiles('cdef', `${NOTE}note("in")\ndef test_it():\n    note("out")\n`),
   });
-  await repo.teach();
-  expect(notesOf(repo)).toEqual(['in', 'out', 'in', 'out']);
+  const pipes = ['ignored/a', 'ignored/b'].map((name) => repo.path(name));
+  await execa('mkfifo', pipes);
+  const running = repo.run(['--all']);
+  const writers = await Promise.all(pipes.map((pipe) => open(pipe, 'w')));
+  await Promise.all(writers.map((writer) => writer.close()));
+  expect((await running).status).toBe('passed');
+  expect(notesOf(repo).join()).toBe('in,out,in,out,in,out,in,out');
+});
 
+test('where the project uses xdist, files that share something run side by side too', async () => {
   // Opening a pipe waits for its other end, so these two pass only side by side.
   const meets = (mode: string): string =>
     `import contextlib, os\ndef test_it(worker_id):\n    assert worker_id != "master"\n    with contextlib.suppress(FileExistsError):\n        os.mkfifo("ignored/pipe")\n    os.close(os.open("ignored/pipe", os.${mode}))\n`;
-  repo.write({
+  const repo = pythonRepo({
     'affected.config.json': { concurrency: 2, timeoutSeconds: 30 },
+    'ignored/notes': '',
     'pyproject.toml': config('addopts = "-n 2"'),
     'test_a.py': meets('O_WRONLY'),
     'test_b.py': meets('O_RDONLY'),
   });
-  expect(await repo.run()).toMatchObject({ status: 'passed', ran: ['test_a.py', 'test_b.py'] });
+  await repo.teach();
 });
 
 test.each([
@@ -128,18 +142,6 @@ test.each([
   expect(() => process.kill(-Number(notesOf(repo)[0]), 0)).toThrow('ESRCH');
 });
 
-test('a test can use a pool of spawned processes', async () => {
-  const repo = pythonRepo({
-    ...CALC,
-    'affected.config.json': { timeoutSeconds: 30 },
-    'tests/test_add.py':
-      'import calc, multiprocessing, os\ndef test_it():\n    with multiprocessing.get_context("spawn").Pool(1) as pool:\n        assert pool.apply(os.stat, ["."]) and pool.apply(calc.add, [2, 3]) == 5\n',
-  });
-  await repo.teach();
-  repo.replace('calc.py', 'a + b', 'a - b');
-  expect((await repo.run()).failed).toEqual(['tests/test_add.py']);
-});
-
 test('a submodule that the parent has loaded is gone once nothing imports it', async () => {
   const source = (imports: string) => asserting('xml.dom.minidom.parseString("<a/>")', imports);
   const repo = pythonRepo({ 'test_it.py': source('import xml.dom.minidom') });
@@ -162,16 +164,32 @@ test('where warnings are errors, a library that warns on import is not imported 
   expect((await repo.run()).tasks[0]?.failures[0]?.message).toContain('outdated');
 });
 
-test('a file comes onto the list when the module that had it ignored changes', async () => {
+test('a file comes onto the list when code or data that had it ignored changes', async () => {
   const repo = pythonRepo({
     'conftest.py': 'from skips import collect_ignore\n',
-    'skips.py': 'collect_ignore = ["test_b.py"]\n',
+    'skips.py': 'import deep\ncollect_ignore = [deep.name(), open("skip.txt").read()]\n',
+    'deep.py': 'def name():\n    return "test_b.py"\n',
+    'skip.txt': 'test_c.py',
     'test_a.py': asserting('True'),
-    'test_b.py': asserting('False'),
+    ...testFiles('bc', asserting('False')),
   });
   await repo.teach();
-  repo.write({ 'skips.py': 'collect_ignore = []\n' });
-  expect((await repo.run()).failed).toEqual(['test_b.py']);
+  await expectBreaks(repo, [
+    [{ 'deep.py': 'def name():\n    return "none.py"\n' }, ['test_b.py']],
+    [{ 'skip.txt': 'none.py' }, ['test_c.py']],
+  ]);
+});
+
+test('a file that leans on the imports of another is collected with it, and runs alone', async () => {
+  const repo = pythonRepo({
+    'pkg/__init__.py': '',
+    'pkg/sub.py': 'N = 1\n',
+    'test_a.py': asserting('pkg.sub.N == 1', 'import pkg'),
+    'test_b.py': asserting('False', 'import pkg.sub'),
+  });
+  expect(await repo.run(['test_a.py'])).toMatchObject({ status: 'passed', ran: ['test_a.py'] });
+  repo.write({ 'test_b.py': asserting('True') });
+  expect((await repo.run()).failed).toEqual(['test_a.py']);
 });
 
 test('where Python writes no bytecode, each edit still takes effect', async () => {

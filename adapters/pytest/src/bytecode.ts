@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { nameOf, parentOf, stemOf, type WorkspaceView } from '@affected/core';
+import { attempt, groupBy, nameOf, parentOf, type WorkspaceView } from '@affected/core';
 
 /** A file can also change between Python's reading it and writing its bytecode. */
 const MARGIN_MS = 100;
@@ -14,17 +14,19 @@ export class Bytecode {
   readonly #checked = new Map<string, number>();
 
   dropStale(view: WorkspaceView, files: readonly string[]): void {
-    const caches = new Map<string, string[]>();
-    for (const file of files) {
-      const writtenAtMs = view.writtenAtMs(file);
-      if (this.#checked.get(file) === writtenAtMs) continue;
-      this.#checked.set(file, writtenAtMs);
-
-      const cache = join(view.root, parentOf(file), '__pycache__');
-      const names =
-        caches.get(cache) ?? (statSync(cache, { throwIfNoEntry: false }) ? readdirSync(cache) : []);
-      caches.set(cache, names);
-      for (const name of names.filter((cached) => cached.startsWith(`${stemOf(nameOf(file))}.`))) {
+    const written = files.filter((file) => this.#checked.get(file) !== view.writtenAtMs(file));
+    for (const file of written) this.#checked.set(file, view.writtenAtMs(file));
+    for (const siblings of groupBy(written, parentOf)) {
+      const cache = join(view.root, parentOf(siblings[0]), '__pycache__');
+      const stemIn = (name: string): string => name.replace(/\..*/, '');
+      const latest = new Map<string, number>();
+      for (const file of siblings) {
+        const stem = stemIn(nameOf(file));
+        latest.set(stem, Math.max(latest.get(stem) ?? 0, view.writtenAtMs(file)));
+      }
+      for (const name of attempt(() => readdirSync(cache)) ?? []) {
+        const writtenAtMs = latest.get(stemIn(name));
+        if (writtenAtMs === undefined) continue;
         const compiled = statSync(join(cache, name), { throwIfNoEntry: false });
         if (compiled && compiled.mtimeMs < writtenAtMs + MARGIN_MS)
           rmSync(join(cache, name), { force: true });

@@ -1,7 +1,14 @@
-import type { Adapter, Ecosystem, Module, WorkspaceView } from '@affected/core';
+import {
+  cached,
+  type Adapter,
+  type Ecosystem,
+  type Module,
+  type WorkspaceView,
+} from '@affected/core';
 import { Pool } from '@affected/process';
 import { Bytecode } from './bytecode.ts';
 import { importsIn } from './imports.ts';
+import { Lessons } from './lessons.ts';
 import type { Parent } from './parent.ts';
 import { ProjectFinder } from './projects.ts';
 import { Shapes } from './shapes.ts';
@@ -13,6 +20,8 @@ export class PytestAdapter implements Adapter {
   readonly #parents = new Pool<Parent>();
   readonly #shapes = new Shapes();
   readonly #bytecode = new Bytecode();
+  readonly #lessons = new Map<string, Lessons>();
+  readonly #reached = new Set<string>();
 
   isSource(path: string): boolean {
     return /\.pyi?$/.test(path);
@@ -20,12 +29,13 @@ export class PytestAdapter implements Adapter {
 
   async describe(view: WorkspaceView, earlier: readonly Module[]): Promise<Ecosystem> {
     const projects = this.#finder.find(view, earlier);
-    const { imports, isImported } = importsIn(view, projects);
+    const { imports, importers } = importsIn(view, projects);
     const suites = await suitesOf({
       view,
       projects,
-      imports,
-      isImported,
+      importers,
+      lessonsOf: (dir) => cached(this.#lessons, dir, () => new Lessons(view, dir)),
+      reached: this.#reached,
       parents: this.#parents,
       shapes: this.#shapes,
       bytecode: this.#bytecode,

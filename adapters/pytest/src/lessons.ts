@@ -1,49 +1,69 @@
 import type { WorkspaceView } from '@affected/core';
 import * as z from 'zod';
+import type { Importers } from './imports.ts';
 
 const lessonsSchema = z.object({
-  /** Library modules to import ahead, in order, and packages that must never be. */
   preloads: z.array(z.string()),
   neverPreload: z.array(z.string()),
-  /** The preloaded submodules that the project's own code imports. */
-  askedFor: z.array(z.string()),
-  /** Goes up when what parents have preloaded is no longer to be trusted. */
+  askedFor: z.record(z.string(), z.string()),
   era: z.number(),
-  /** Per test file, whether it is known to give the plain run's result in a process of its own. */
   standsAlone: z.record(z.string(), z.boolean()),
+  companions: z.record(z.string(), z.array(z.string())),
+  sharing: z.array(z.string()),
 });
 
 /** What earlier runs of a project have shown about how to run it. Losing it costs only time. */
 export class Lessons {
-  readonly #view: WorkspaceView;
+  /** Per test file, whether it is known to give the plain run's result in a process of its own. */
+  readonly standsAlone: Map<string, boolean>;
+  /** Per test file, those that must be collected with it. */
+  readonly companions: Map<string, string[]>;
+  /** The test files that touch something that another could, such as a port. */
+  readonly sharing: Set<string>;
+  /** Goes up when what parents have preloaded is no longer to be trusted. */
+  era: number;
+  readonly #notes: WorkspaceView['notes'];
   readonly #key: string;
+  /** Library modules to import ahead, in order, and packages that must never be. */
   readonly #preloads: Set<string>;
   readonly #neverPreload: Set<string>;
-  readonly standsAlone: Map<string, boolean>;
-  readonly #isImported: (name: string) => boolean;
-  era: number;
+  /** The preloaded submodules that the project's own code imports, each with a file that does. */
+  readonly #askedFor: Map<string, string>;
   #saved: string;
 
-  constructor(view: WorkspaceView, dir: string, isImported: (name: string) => boolean) {
-    this.#view = view;
+  constructor({ notes }: WorkspaceView, dir: string) {
+    this.#notes = notes;
     this.#key = `pytest ${dir}`;
-    const stored = view.notes.read(this.#key, lessonsSchema);
+    const stored = notes.read(this.#key, lessonsSchema);
     this.#preloads = new Set(stored?.preloads);
     this.#neverPreload = new Set(stored?.neverPreload);
+    this.#askedFor = new Map(Object.entries(stored?.askedFor ?? {}));
     this.standsAlone = new Map(Object.entries(stored?.standsAlone ?? {}));
-    this.#isImported = isImported;
+    this.companions = new Map(Object.entries(stored?.companions ?? {}));
+    this.sharing = new Set(stored?.sharing);
     this.era = stored?.era ?? 0;
     this.#saved = JSON.stringify(stored);
-    // Preloaded, `xml.dom.minidom` would be there for code that no longer imports it.
-    if (stored?.askedFor.some((name) => !isImported(name))) this.forgetPreloads();
   }
 
   get preloads(): string[] {
     return [...this.#preloads].filter((name) => !this.#neverPreload.has(packageOf(name)));
   }
 
-  imported(names: readonly string[]): void {
-    for (const name of names) this.#preloads.add(name);
+  imported(names: readonly string[], importers: Importers): void {
+    for (const name of names) {
+      const importer = !this.#preloads.has(name) && name.includes('.') && importers.of(name);
+      if (importer) this.#askedFor.set(name, importer);
+      this.#preloads.add(name);
+    }
+  }
+
+  /** Preloaded, `xml.dom.minidom` would be there for code that no longer imports it. */
+  review(importers: Importers): void {
+    for (const [name, file] of this.#askedFor) {
+      const importer = importers.of(name, file);
+      if (importer) this.#askedFor.set(name, importer);
+      else this.forgetPreloads();
+    }
   }
 
   /** Others may import it in turn, so all are learned anew. */
@@ -56,23 +76,23 @@ export class Lessons {
   forgetPreloads(): void {
     this.era += 1;
     this.#preloads.clear();
+    this.#askedFor.clear();
     this.save();
   }
 
   save(): void {
-    const text = JSON.stringify(this.#data);
-    if (text !== this.#saved) this.#view.notes.write(this.#key, this.#data);
-    this.#saved = text;
-  }
-
-  get #data(): z.infer<typeof lessonsSchema> {
-    return {
+    const data: z.infer<typeof lessonsSchema> = {
       preloads: [...this.#preloads],
       neverPreload: [...this.#neverPreload],
-      askedFor: [...this.#preloads].filter((name) => name.includes('.') && this.#isImported(name)),
+      askedFor: Object.fromEntries(this.#askedFor),
       era: this.era,
       standsAlone: Object.fromEntries(this.standsAlone),
+      companions: Object.fromEntries(this.companions),
+      sharing: [...this.sharing],
     };
+    const text = JSON.stringify(data);
+    if (text !== this.#saved) this.#notes.write(this.#key, data);
+    this.#saved = text;
   }
 }
 

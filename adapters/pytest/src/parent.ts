@@ -4,8 +4,9 @@ import { UserError, type Input, type RunContext, type WorkspaceView } from '@aff
 import { Resident } from '@affected/process';
 import type * as z from 'zod';
 import type { Interpreter } from './interpreter.ts';
+import type { Packages } from './layout.ts';
 import { packageOf } from './lessons.ts';
-import type { Project, Sources } from './projects.ts';
+import type { Sources } from './projects.ts';
 import {
   eventSchema,
   openedSchema,
@@ -56,7 +57,7 @@ export class Parent {
       { ...context, env },
       executable,
     );
-    const absolute = (list: Project['packages']): string[][] =>
+    const absolute = (list: Packages): string[][] =>
       list.map(([name, folder]) => [name, join(root, folder)]);
     const request = { root, packages: absolute(packages), others: absolute(others) };
     this.opened = this.resident.call('open', request, openedSchema).then((opened) => {

@@ -1,10 +1,10 @@
-import { digestOf, type RunContext } from '@affected/core';
+import { cached, digestOf, type RunContext, type Shape } from '@affected/core';
 import { findInterpreter, type Interpreter } from './interpreter.ts';
-import { Lessons } from './lessons.ts';
+import type { Lessons } from './lessons.ts';
 import { Parent } from './parent.ts';
 import type { Project } from './projects.ts';
 import type { PythonEvent } from './protocol.ts';
-import { configInputsOf } from './usage.ts';
+import { configInputsOf, type PartsFinder } from './usage.ts';
 import type { Workspace } from './workspace.ts';
 
 const MAX_STARTS = 8;
@@ -27,29 +27,33 @@ export interface Order {
 /** Gets a project's requests to a warm parent that is fit to serve them. */
 export class Runner {
   readonly #workspace: Workspace;
-  readonly #project: Project;
+  readonly project: Project;
   readonly #interpreters = new Map<RunContext, Promise<Interpreter>>();
-  #lessons: Lessons | undefined;
 
   constructor(workspace: Workspace, project: Project) {
     this.#workspace = workspace;
-    this.#project = project;
+    this.project = project;
   }
 
   get lessons(): Lessons {
-    return (this.#lessons ??= new Lessons(
-      this.#workspace.view,
-      this.#project.module.dir,
-      this.#workspace.isImported,
-    ));
+    return this.#workspace.lessonsOf(this.project.module.dir);
   }
 
   interpreter(context: RunContext): Promise<Interpreter> {
-    const found =
-      this.#interpreters.get(context) ??
-      findInterpreter(this.#workspace.view, this.#project, context);
-    this.#interpreters.set(context, found);
-    return found;
+    return cached(this.#interpreters, context, () =>
+      findInterpreter(this.#workspace.view, this.project, context),
+    );
+  }
+
+  async shapeOf(file: string, context: RunContext): Promise<Shape | undefined> {
+    const { view, shapes } = this.#workspace;
+    return shapes.shapeOf(file, view, await this.interpreter(context), context);
+  }
+
+  partsFinder(context: RunContext): PartsFinder {
+    const { view, shapes } = this.#workspace;
+    return async (file, lines) =>
+      shapes.partsEntered(file, lines, view, await this.interpreter(context), context);
   }
 
   /** Starts a parent and lets it import the libraries, unless a request is under way. */
@@ -61,14 +65,14 @@ export class Runner {
     context: RunContext,
     { method, argument, onEvent, signal = new AbortController().signal }: Order,
   ): Promise<Served> {
-    const { view, projects, parents, bytecode } = this.#workspace;
+    const { view, projects, parents, bytecode, importers } = this.#workspace;
     bytecode.dropStale(view, projects.files);
     // A list is needed for planning, which must not wait behind a run.
     return this.#withParent(context, method === 'list', async (parent, workers) => {
       const spoiled = new AbortController();
       const request = parent.request(method, argument(workers), (event) => {
         if (spoiled.signal.aborted) return;
-        if (event.type === 'imported') this.lessons.imported(event.names);
+        if (event.type === 'imported') this.lessons.imported(event.names, importers);
         else if (event.type !== 'spoiled') onEvent(event, parent);
         else {
           this.lessons.neverPreload(event.library);
@@ -93,10 +97,11 @@ export class Runner {
     avoidsBusy: boolean,
     work: (parent: Parent, workers: number) => Promise<T | undefined>,
   ): Promise<T> {
-    const { view, projects, parents } = this.#workspace;
-    const { dir } = this.#project.module;
+    const { view, projects, parents, importers } = this.#workspace;
+    const { dir } = this.project.module;
     const interpreter = await this.interpreter(context);
-    const sources = projects.sourcesOf(this.#project);
+    this.lessons.review(importers);
+    const sources = projects.sourcesOf(this.project);
     const key = digestOf([dir, context.env]);
     const wanted = {
       dir,

@@ -10,7 +10,7 @@ import type { Workspace } from './workspace.ts';
  * or if it is a mere folder with requirements: no package, and no environment of its own.
  */
 export async function suitesOf(workspace: Workspace): Promise<Suite[]> {
-  const { projects, view } = workspace;
+  const { projects, view, reached } = workspace;
   const has = ({ module }: Project, name: string): boolean =>
     view.exists(childOf(module.dir, name));
   const isConfigured = ({ manifest }: Project): boolean => manifest.pytestConfig !== undefined;
@@ -25,19 +25,15 @@ export async function suitesOf(workspace: Workspace): Promise<Suite[]> {
   for (const project of projects.all.toSorted((a, b) => depthOf(a) - depthOf(b))) {
     const { module, manifest, hasTests } = project;
     if (covered.has(module.name)) continue;
-    const nested = projects.all.filter(
-      (other) => other !== project && isWithin(module.dir, other.module.dir),
-    );
     const hasTestpaths = /^\s*testpaths\b/m.test(manifest.pytestConfig ?? '');
-    const members = nested
-      .filter((other) => setsUpPytest(project) && (hasTestpaths || isMereFolder(other)))
+    const outer = projects.around(module.dir);
+    const members = (setsUpPytest(project) ? projects.below(project) : [])
+      .filter((other) => hasTestpaths || isMereFolder(other))
       .filter((other) =>
-        [undefined, ...projects.around(module.dir)].includes(
-          projects.around(other.module.dir).find(isConfigured),
-        ),
+        [undefined, ...outer].includes(projects.around(other.module.dir).find(isConfigured)),
       );
     const hasOwnPatterns = /^\s*python_files\b/m.test(
-      projects.around(module.dir).find(isConfigured)?.manifest.pytestConfig ?? '',
+      outer.find(isConfigured)?.manifest.pytestConfig ?? '',
     );
     if (
       !hasTests &&
@@ -46,21 +42,28 @@ export async function suitesOf(workspace: Workspace): Promise<Suite[]> {
     )
       continue;
 
-    const others = nested.filter((other) => !members.includes(other));
-    const suite = new PytestSuite(workspace, project, members, others);
+    const suite = new PytestSuite(workspace, project, members);
+    // Only pytest can tell which members it covers. Until a change reaches one, all are taken to be.
+    if (members.length > 0 && !suite.known && !reached.has(module.dir)) {
+      suite.learn = () => Promise.resolve(void reached.add(module.dir));
+      suites.push(suite);
+      for (const member of members) covered.add(member.module.name);
+      continue;
+    }
     const { tasks } = members.length > 0 ? await suite.list() : { tasks: [] };
+    const tested = new Set(tasks.map((task) => task.module));
     const troubles = tasks.flatMap(({ file, ending }) =>
       file === undefined && ending ? [JSON.stringify(ending)] : [],
     );
     if (troubles.some((text) => text.includes('ImportPathMismatchError'))) {
       // Plain pytest cannot run these together either, so each is meant to run in its own folder.
-      suites.push(new PytestSuite(workspace, project, [], nested));
+      suites.push(new PytestSuite(workspace, project, []));
       continue;
     }
     suites.push(suite);
     for (const member of members) {
       const { name } = member.module;
-      const isLeftOut = member.hasTests && !tasks.some((task) => task.module === name);
+      const isLeftOut = member.hasTests && !tested.has(name);
       // Until the outer project can be listed, it is unknown what it covers; it reports that itself.
       if (troubles.length > 0 || !isLeftOut || isMereFolder(member)) covered.add(name);
       if (troubles.length === 0 && isLeftOut && isMereFolder(member)) {

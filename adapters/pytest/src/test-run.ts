@@ -3,36 +3,38 @@ import {
   relativeTo,
   unverified,
   type Ending,
-  type Input,
   type Run,
   type RunContext,
   type Task,
   type Usage,
 } from '@affected/core';
+import { companionsFor } from './companions.ts';
 import { asFailure, endingOf, wrongCheckoutIn } from './endings.ts';
 import type { Parent } from './parent.ts';
-import type { Project } from './projects.ts';
 import type { PythonEvent, PythonFailure, PythonUsage } from './protocol.ts';
 import type { Runner } from './runner.ts';
-import { configInputsOf, usageOf } from './usage.ts';
+import { configInputsOf, ownInputsOf, usageOf } from './usage.ts';
 import type { Workspace } from './workspace.ts';
 
 const UNRECORDED: PythonUsage = {
-  inputs: [['env', '*']],
+  inputs: [],
   code: [],
   outputs: [],
   blind: 'ended without a record',
   usesService: false,
 };
+/** Someone else sends these, as when memory runs out, so they say nothing about the code. */
+const KILLED = /^Python was ended by SIG(KILL|TERM|HUP|INT)$/;
 const NO_TESTS: Ending = { status: 'excluded', failures: [], note: 'holds no tests' };
 
 export interface Setting {
   workspace: Workspace;
-  project: Project;
   runner: Runner;
   context: RunContext;
   /** Every test file of the project, in pytest's order. */
   allFiles: string[];
+  /** How many may run at once. */
+  lanes: number;
 }
 
 /** Runs test files each in a process of its own, and in pytest's plain order those that need it. */
@@ -53,22 +55,37 @@ export class TestRun {
   }
 
   async run(): Promise<void> {
-    const { runner, allFiles } = this.#setting;
-    const { standsAlone } = runner.lessons;
+    const { runner, allFiles, workspace } = this.#setting;
+    const { standsAlone, companions } = runner.lessons;
     /** Files that failed alone, each with where it did. */
     const doubted = new Map<string, string>();
-    try {
-      await this.#serve(
-        false,
-        (file) => !this.#run.plainOrder && standsAlone.get(file) !== false && !doubted.has(file),
-        (file, failures) => {
-          if (failures.length === 0) standsAlone.set(file, true);
-          // A full run can show whether a file that has never passed alone needs the others.
-          else if (!standsAlone.has(file) && this.#isWholeSuite && allFiles.length > 1)
-            doubted.set(file, placesOf(failures));
-          return !doubted.has(file);
-        },
+    const accompanied = new Set<string>();
+    const isFinalAlone = (file: string, failures: PythonFailure[]): boolean => {
+      const known = companions.get(file) ?? [];
+      const others = failures.length > 0 ? allFiles.filter((other) => other !== file) : [];
+      const more = companionsFor(failures, others, workspace.view).filter(
+        (other) => !known.includes(other),
       );
+      if (more.length > 0) {
+        companions.set(file, [...known, ...more]);
+        accompanied.add(file);
+        return false;
+      }
+      if (failures.length === 0) standsAlone.set(file, true);
+      // A full run can show whether a file that has never passed alone needs the others.
+      else if (!standsAlone.has(file) && this.#isWholeSuite && allFiles.length > 1)
+        doubted.set(file, placesOf(failures));
+      return !doubted.has(file);
+    };
+    try {
+      do {
+        accompanied.clear();
+        await this.#serve(
+          false,
+          (file) => !this.#run.plainOrder && standsAlone.get(file) !== false && !doubted.has(file),
+          isFinalAlone,
+        );
+      } while (accompanied.size > 0);
       await this.#serve(
         true,
         () => true,
@@ -93,7 +110,8 @@ export class TestRun {
     includes: (file: string) => boolean,
     isFinal: (file: string, failures: PythonFailure[]) => boolean,
   ): Promise<void> {
-    const { runner, context, allFiles } = this.#setting;
+    const { runner, context, allFiles, lanes } = this.#setting;
+    const { sharing, companions } = runner.lessons;
     const absolute = (file: string): string => join(context.root, file);
     const wanted = (): string[] => [...this.#open.keys()].filter(includes);
     if (wanted().length === 0 || this.#run.signal.aborted) return;
@@ -108,6 +126,8 @@ export class TestRun {
         const task = this.#open.get(file);
         current = event.type === 'started' ? file : undefined;
         if (!task) return;
+        if (event.type === 'ended' && !inPlainOrder)
+          sharing[event.hasShared ? 'add' : 'delete'](file);
         if (event.type === 'started') this.#run.started(task);
         else if (event.type === 'crashed')
           this.#end(
@@ -116,19 +136,23 @@ export class TestRun {
             UNRECORDED,
             parent,
           );
-        else if (isFinal(file, event.failures))
+        else if (event.type === 'ended' && isFinal(file, event.failures))
           this.#end(file, event.failures, event.usage, parent, event.isEmpty);
         else this.#run.postponed(task);
       }
     };
-    const argument = (workers: number): object =>
-      inPlainOrder
-        ? {
-            files: allFiles.map(absolute),
-            last: absolute(allFiles.findLast((file) => this.#open.has(file)) ?? ''),
-            workers: 1,
-          }
-        : { files: wanted().map(absolute), workers: Math.min(workers, context.concurrency) };
+    const argument = (workers: number): object => ({
+      files: (inPlainOrder ? allFiles : wanted()).map(absolute),
+      last: inPlainOrder
+        ? absolute(allFiles.findLast((file) => this.#open.has(file)) ?? '')
+        : undefined,
+      lanes: inPlainOrder ? 1 : lanes,
+      areWorkers: workers > 1,
+      sharing: [...sharing].map(absolute),
+      companions: Object.fromEntries(
+        [...companions].map(([file, others]) => [absolute(file), others.map(absolute)]),
+      ),
+    });
     const { parent, exit } = await runner.serve(context, {
       method: 'run',
       argument,
@@ -160,22 +184,23 @@ export class TestRun {
     parent: Parent,
     isEmpty = false,
   ): void {
-    const { workspace, project, runner, context } = this.#setting;
-    const { view, shapes } = workspace;
+    const { workspace, runner, context } = this.#setting;
+    const { view } = workspace;
+    const { project } = runner;
     const task = this.#open.get(file);
     if (!task) return;
     this.#open.delete(file);
 
-    const shared: Input[] = [...configInputsOf(project.module.dir), ...parent.preloadInputs];
-    const usage = runner.interpreter(context).then(async (interpreter) => {
-      const own = await usageOf(file, recorded, view.root, (loaded, lines) =>
-        shapes.partsEntered(loaded, lines, view, interpreter, context),
-      );
-      return { ...own, inputs: [...own.inputs, ...shared] };
-    });
+    const implied = [ownInputsOf(file), configInputsOf(project.module.dir), parent.preloadInputs];
+    const usage = usageOf(recorded, view.root, runner.partsFinder(context), file).then((own) => ({
+      ...own,
+      inputs: own.inputs.concat(...implied),
+    }));
+    const killed = failures.find(({ text }) => recorded === UNRECORDED && KILLED.test(text));
     const holdsNoTests = isEmpty && failures.length === 0;
     if (holdsNoTests) this.#empty.push([task, usage]);
     const ending =
+      (killed && unverified(killed.text)) ??
       wrongCheckoutIn(recorded, view.root) ??
       (holdsNoTests ? NO_TESTS : endingOf(workspace, project, file, failures));
     this.#reports.push(usage.then((used) => this.#run.ended(task, ending, used)));

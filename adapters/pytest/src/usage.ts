@@ -49,18 +49,21 @@ export function wholeInputsOf(usage: PythonUsage, root: string): Input[] {
   ];
 }
 
+/** What pytest looks at on its way to a test file. */
+export function ownInputsOf(file: string): Input[] {
+  const markers = lineageOf(parentOf(file)).map((dir) => childOf(dir, '__init__.py'));
+  const probed = [...conftestsOf(file), ...markers].map((path): Input => `exists:${path}`);
+  return [`file:${file}`, ...probed];
+}
+
+/** `file` counts byte for byte in any case, so it is not split. */
 export async function usageOf(
-  file: string,
   recorded: PythonUsage,
   root: string,
   partsEntered: PartsFinder,
+  file?: string,
 ): Promise<Usage> {
-  const markers = lineageOf(parentOf(file)).map((dir) => childOf(dir, '__init__.py'));
-  const inputs: Input[] = [
-    `file:${file}`,
-    ...[...conftestsOf(file), ...markers].map((path): Input => `exists:${path}`),
-    ...readInputsOf(recorded, root),
-  ];
+  const inputs = readInputsOf(recorded, root);
   const outputs = recorded.outputs.map((path) => relativeTo(root, path));
   const code = await Promise.all(
     recorded.code.map(async ([path, lines]): Promise<CodeUse[]> => {

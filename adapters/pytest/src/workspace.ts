@@ -1,6 +1,8 @@
 import type { WorkspaceView } from '@affected/core';
 import type { Pool } from '@affected/process';
 import type { Bytecode } from './bytecode.ts';
+import type { Importers } from './imports.ts';
+import type { Lessons } from './lessons.ts';
 import type { Parent } from './parent.ts';
 import type { Projects } from './projects.ts';
 import type { Shapes } from './shapes.ts';
@@ -9,9 +11,10 @@ import type { Shapes } from './shapes.ts';
 export interface Workspace {
   view: WorkspaceView;
   projects: Projects;
-  imports: ReadonlyMap<string, readonly string[]>;
-  /** Whether any file imports this module, by its dotted name. */
-  isImported: (name: string) => boolean;
+  importers: Importers;
+  lessonsOf: (dir: string) => Lessons;
+  /** The folders of projects whose suites a change has reached, so that they are listed at once. */
+  reached: Set<string>;
   parents: Pool<Parent>;
   shapes: Shapes;
   bytecode: Bytecode;

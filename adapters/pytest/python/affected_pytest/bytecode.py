@@ -10,7 +10,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
-from .recorder import Recorder
+from .recording.recorder import Recorder
 
 # Tests replace these.
 _open, _replace = open, os.replace

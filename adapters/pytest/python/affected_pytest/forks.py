@@ -11,7 +11,7 @@ import threading
 import warnings
 from typing import NoReturn
 
-from .recorder import Recorder
+from .recording.recorder import Recorder
 
 #: macOS's frameworks and patched event loops do not survive a fork.
 _UNSAFE_MODULES = ("_scproxy", "objc", "gevent", "eventlet")
@@ -44,6 +44,11 @@ def leave() -> NoReturn:
         _flush()
     finally:
         _exit(0)
+
+
+def drop() -> NoReturn:
+    """Ends a forked process on the spot."""
+    _exit(0)
 
 
 def describe_exit(status: int) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from .forks import can_fork
 from .places import Place, frames, place_of
-from .recorder import Recorder
+from .recording.recorder import Recorder
 
 #: Standard modules that act when they are imported.
 _NEVER = ("this", "antigravity", "readline", "__main__", "idlelib", "tkinter", "turtle")
@@ -39,13 +39,17 @@ class Imports:
 
     def preload(self, names: Iterable[str]) -> str | None:
         """Imports libraries ahead of any project code. Returns one that must not be, which spoils this process."""
+        was_blind = self._recorder.usage.is_blind
         for name in names:
             package = name.partition(".")[0]
             self.forget()
             read: set[str] = set()
             self._recorder.on_variable_read = read.add
             is_imported = _try_import(name, "error" if self.warnings_fail else "ignore")
-            is_sound = is_imported and can_fork() and not self._loaded_project_code()
+            is_spoiled = self._recorder.usage.is_blind and not was_blind
+            is_sound = (
+                is_imported and can_fork() and not (is_spoiled or self._loaded_project_code())
+            )
             self._recorder.on_variable_read = lambda variable: None
             self.readers.update(dict.fromkeys(read, package))
             if not is_sound:

@@ -21,7 +21,7 @@ import pytest
 from . import bytecode, errors, forks
 from .channel import Channel, Message
 from .imports import Imports
-from .recorder import Recorder
+from .recording.recorder import Recorder
 from .session import Session
 
 _TEARDOWN_SECONDS = 3
@@ -53,14 +53,15 @@ class Parent:
 
     def __init__(self, channel: Channel, opening: Message) -> None:
         #: Holds pytest's cache and every `tmp_path`. The daemon removes it if this process cannot.
-        self._temp = os.environ["PYTEST_DEBUG_TEMPROOT"] = tempfile.mkdtemp(prefix="affected-")
+        self._temp = os.path.realpath(tempfile.mkdtemp(prefix="affected-"))
+        os.environ["PYTEST_DEBUG_TEMPROOT"] = self._temp
         self._channel = channel
         self._call = opening
         self._pid = os.getpid()
         self._recorder = Recorder(opening["argument"]["root"])
         self._imports = Imports(self._recorder)
         self._session: Session | None = None
-        self._recorder.own(self._temp)
+        self._recorder.files.own(self._temp)
         self._recorder.start()
         bytecode.keep_in(self._temp, self._recorder)
 
@@ -86,7 +87,7 @@ class Parent:
         self._imports.warnings_fail = any(text.strip().startswith("e") for text in filters)
         opened = {
             "workers": workers if isinstance(workers, int) else os.cpu_count() or 1,
-            "usage": self._recorder.usage.report(),
+            "usage": self._recorder.report(),
             "temp": self._temp,
         }
         self._channel.reply(self._call, "result", opened)
@@ -161,7 +162,7 @@ class Parent:
                 self._channel.reply(
                     call,
                     "result",
-                    {"spoiledBy": spoiled_by, "usage": self._recorder.usage.report()},
+                    {"spoiledBy": spoiled_by, "usage": self._recorder.report()},
                 )
             elif call["method"] == "cancel":
                 self._channel.reply(call, "result")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from types import FrameType
 
 _STANDARD = os.path.dirname(os.__file__) + os.sep
-_OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
+OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]([^\\/.]*)")
 _RUNNER = {"pytest", "_pytest", "pluggy", "iniconfig", "py", "importlib_metadata", "pygments"}
 
@@ -47,7 +47,7 @@ def package_of(filename: str) -> str | None:
 
 def _classify(filename: str) -> Place:
     package = package_of(filename)
-    if package in _RUNNER or filename.startswith(_OURS):
+    if package in _RUNNER or filename.startswith(OURS):
         return Place.RUNNER
     if package is not None:
         return Place.LIBRARY
@@ -59,15 +59,11 @@ def _classify(filename: str) -> Place:
 def frames() -> Iterator[FrameType]:
     """The stack, from the innermost frame that is not the recorder's."""
     frame: FrameType | None = sys._getframe(1)
-    while frame and frame.f_code.co_filename.startswith(_OURS):
+    while frame and frame.f_code.co_filename.startswith(OURS):
         frame = frame.f_back
     while frame:
         yield frame
         frame = frame.f_back
-
-
-def is_import_machinery(frame: FrameType) -> bool:
-    return frame.f_code.co_filename.startswith(("<frozen importlib", "<frozen zipimport"))
 
 
 def caller() -> Place:

@@ -14,7 +14,7 @@ import pytest
 from . import errors
 from .channel import Message
 from .imports import Imports
-from .recorder import Recorder
+from .recording.recorder import Recorder
 
 _OUTPUT_KEPT = 5_000
 _FAILURES_KEPT = 500
@@ -31,27 +31,32 @@ class _File:
 
 
 class Results:
-    """A pytest plugin, registered in the process that runs the files."""
+    """A pytest plugin. It is registered once, ahead of the processes that run the files."""
 
     def __init__(
-        self, recorder: Recorder, imports: Imports, send: Callable[[Message], None]
+        self, session: pytest.Session, recorder: Recorder, imports: Imports, request: Message
     ) -> None:
         #: Time in fixtures that a shared process would set up once.
         self.shared_fixture_seconds = 0.0
+        self._session = session
         self._recorder = recorder
         self._imports = imports
-        self._send = send
+        #: If given, the files run in pytest's order and end with this one.
+        self._last: str | None = request.get("last")
+        #: For a file, others that are collected with it for what they import.
+        self._companions: dict[str, list[str]] = request["companions"]
         self._files: dict[str, _File] = {}
         self._on_the_way: set[Path] = set()
         self._current = _File()
         self._errors: dict[int, Message] = {}
+        session.config.pluginmanager.register(self)
 
-    def run(self, session: pytest.Session, paths: list[str], last: str | None) -> None:
-        """In pytest's order if `last` is given, which also ends the run; else in the order given."""
+    def run(self, paths: list[str], send: Callable[[Message], None]) -> None:
+        session, config, last = self._session, self._session.config, self._last
+        self._send = send
         self._files = {path: _File() for path in paths}
-        self._on_the_way = {step for path in paths for step in (Path(path), *Path(path).parents)}
-        config = session.config
-        config.pluginmanager.register(self)
+        collected = paths + [other for path in paths for other in self._companions.get(path, [])]
+        self._on_the_way = {step for path in map(Path, collected) for step in (path, *path.parents)}
         # Naming the files would bypass the config's rules on what is a test, so they are filtered.
         config.args = [
             arg
@@ -71,7 +76,8 @@ class Results:
 
         groups: dict[str, list[pytest.Item]] = {} if last else {path: [] for path in paths}
         for item in session.items:
-            groups.setdefault(_file_of(item), []).append(item)
+            if _file_of(item) in self._files or _file_of(item) not in collected:
+                groups.setdefault(_file_of(item), []).append(item)
         groups = {**{path: [] for path in paths if path not in groups}, **groups}
         order = (
             list(groups)[: list(groups).index(last) + 1]
@@ -97,7 +103,9 @@ class Results:
                 "file": path,
                 "isEmpty": file.tests + file.left_out == 0,
                 "failures": file.failures[:_FAILURES_KEPT],
-                "usage": self._recorder.usage.report(),
+                "isNative": self._recorder.usage.has_native_code,
+                "hasShared": self._recorder.usage.has_shared,
+                "usage": self._recorder.report(),
             }
         )
 

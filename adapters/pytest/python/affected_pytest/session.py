@@ -17,7 +17,7 @@ from .children import Children
 from .imports import Imports
 from .listing import Listing
 from .places import Place, caller
-from .recorder import Recorder
+from .recording.recorder import Recorder
 
 
 class Session:
@@ -34,17 +34,17 @@ class Session:
     def serve(self, session: pytest.Session) -> None:
         request = self._call["argument"]
         if self._call["method"] == "list":
-            self._recorder.includes_runner = True
+            self._recorder.files.counts_for_runner = _shapes_list
             found = Listing(request["others"]).find(session)
             self._emit({"type": "imported", "names": self._imports.libraries()})
-            self._emit({"type": "listed", **found, "usage": self._recorder.usage.report()})
+            self._emit({"type": "listed", **found, "usage": self._recorder.report()})
         else:
             _load_shared_conftests(session.config, request["files"])
             self._emit({"type": "imported", "names": self._imports.libraries()})
             self._children = Children(
-                session, self._recorder, self._imports, self._pass_on, request["workers"]
+                session, self._recorder, self._imports, self._pass_on, request
             )
-            self._children.run(request["files"], request.get("last"))
+            self._children.run()
 
     def broke(self, error: BaseException) -> None:
         """A conftest.py or a plugin failed before any test could run."""
@@ -52,7 +52,7 @@ class Session:
             {
                 "type": "broken",
                 "error": errors.describe(error),
-                "usage": self._recorder.usage.report(),
+                "usage": self._recorder.report(),
             }
         )
 
@@ -69,6 +69,10 @@ class Session:
                 {"type": "spoiled", "library": library}
             )
             forks.leave()
+
+
+def _shapes_list(kind: str, subject: str) -> bool:
+    return kind == "dir" or os.path.basename(subject) == "conftest.py"
 
 
 def _load_shared_conftests(config: pytest.Config, files: list[str]) -> None:

@@ -1,0 +1,114 @@
+"""What this process has used so far. A forked child inherits it and adds to it."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from ..places import package_of
+from . import journal
+from .journal import Fact
+from .paths import is_within, stamp_of
+
+#: Of a larger library, the version stands for the files.
+_SMALL_LIBRARY_FILES = 30
+_INPUTS = ("file", "exists", "dir", "stem", "env")
+
+
+class Usage:
+    """
+    Beside the inputs, a fact is one of:
+
+    - `code`, a project file with the first line of a function entered, or 0; `library`, a file
+    - `whole`: functions were not watched
+    - `output`, a path written; `made`, one that was not there; `generated`, such a file that ran
+    - `database`, a file that native code holds, with its time
+    - `blind` with a reason; `service`
+    - `awaited` and `arrived`: the id of a Python process that was started, and that is recorded
+    """
+
+    def __init__(self) -> None:
+        self.facts: set[Fact] = set()
+        self.is_paused = False
+        self.is_blind = False
+        #: Whether native code is loaded that is not Python's own.
+        self.has_native_code = False
+        #: Whether a library is loaded that counts as a service for that alone. No parent may load it.
+        self.has_loaded_client = False
+        #: Whether it has touched what another process could: a file, a port, a service.
+        self.has_shared = False
+        #: Called before that first happens.
+        self.on_shared: Callable[[], None] = lambda: None
+        #: Where a journal may be kept. Without one, every child process is blind.
+        self.folder: str | None = None
+        self.journal: str | None = None
+
+    def note(self, *fact: object) -> None:
+        if fact not in self.facts:
+            self.facts.add(fact)
+            if self.journal:
+                journal.append(self.journal, fact)
+
+    def share(self) -> None:
+        if not self.has_shared:
+            self.on_shared()
+            self.has_shared = True
+
+    def go_blind(self, reason: str) -> None:
+        self.share()
+        self.is_blind = True
+        self.note("blind", reason)
+
+    def use_service(self) -> None:
+        self.go_blind("uses an outside service")
+        self.note("service", "")
+
+    def open_journal(self) -> bool:
+        """Before a child process starts. Says whether that can be recorded."""
+        self.share()
+        if self.folder and not self.journal:
+            path = os.path.join(self.folder, f"journal-{os.getpid()}")
+            journal.create(path)
+            for fact in self.facts.copy():
+                if fact[0] == "made":
+                    journal.append(path, fact)
+            self.journal = path
+        return self.journal is not None
+
+    def report(self) -> dict[str, Any]:
+        facts = self.facts.copy().union(journal.read(self.journal) if self.journal else ())
+        of: defaultdict[str, list[Any]] = defaultdict(list)
+        for fact in facts:
+            of[fact[0]].append(fact[1] if len(fact) == 2 else fact[1:])
+        # One process cannot tell what another has just made.
+        made = set(of["made"] if self.journal else ())
+        if set(of["awaited"]) - set(of["arrived"]):
+            of["blind"].append("starts a child process")
+
+        libraries = defaultdict(list)
+        for path in of["library"]:
+            libraries[package_of(path)].append(path)
+        for paths in libraries.values():
+            of["file"] += paths if len(paths) <= _SMALL_LIBRARY_FILES else []
+        entered = defaultdict(list)
+        for path, line in of["code"]:
+            entered[path].append(line)
+        generated = set(of["generated"])
+        return {
+            "inputs": [
+                (kind, subject)
+                for kind in _INPUTS
+                for subject in of[kind]
+                if not (made and is_within(made, subject))
+            ],
+            "code": [
+                (path, None if of["whole"] else sorted(filter(None, lines)))
+                for path, lines in entered.items()
+                if path not in generated and not (made and is_within(made, path))
+            ],
+            "outputs": of["output"] + [path for path, at in of["database"] if stamp_of(path) != at],
+            "blind": min(of["blind"], default=None),
+            "usesService": bool(of["service"]),
+        }
