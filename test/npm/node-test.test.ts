@@ -76,17 +76,12 @@ test('a failure has its name and place, however the file ends', async () => {
   });
 });
 
-test('a test that starts a child or uses a service is blind to its package', async () => {
+test('a test that uses a service is blind to its package', async () => {
   const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());
   await new Promise((resolve) => server.once('listening', resolve));
   const { port } = server.address() as { port: number };
   const repo = create('node --test', {
-    'cli.js': 'process.exit(0);',
-    'child.test.js': testFile(
-      `import { fork } from 'node:child_process';\nimport { once } from 'node:events';`,
-      equal(`(await once(fork(['cli', 'js'].join('.')), 'exit'))[0]`, '0'),
-    ),
     'service.test.js': testFile(
       `import { connect } from 'node:net';\nimport { once } from 'node:events';`,
       `await once(connect(${port}, '127.0.0.1').resume(), 'close');`,
@@ -94,9 +89,6 @@ test('a test that starts a child or uses a service is blind to its package', asy
     'plain.test.js': testFile('', ''),
   });
   await repo.teach();
-  repo.write({ 'cli.js': 'process.exit(1);' });
-  expect(await repo.run()).toMatchObject({
-    ran: ['child.test.js', 'service.test.js'],
-    failed: ['child.test.js'],
-  });
+  repo.write({ 'unused.js': MATH });
+  expect((await repo.plan()).ran).toEqual(['service.test.js']);
 });

@@ -42,10 +42,7 @@ export class SplitCode {
 
   /** Nothing, if the code does not parse. `root` is left out of digests, so that worktrees share them. */
   static of(compiled: string, format: Format, root: string): SplitCode | undefined {
-    const code = compiled
-      .replace(SOURCE_MAP, '')
-      .trimEnd()
-      .replace(/^#!.*/, (line) => ' '.repeat(line.length));
+    const code = compiled.replace(SOURCE_MAP, '').trimEnd().replace(/^#!/, '//');
     const { program, errors } = parseSync('module.js', code, {
       sourceType: format,
       showSemanticErrors: format === 'module',
@@ -74,7 +71,7 @@ export class SplitCode {
   }
 
   /** Whether V8 accepts it. An early error anywhere fails the whole module. */
-  get compiles(): boolean {
+  get #compiles(): boolean {
     try {
       if (this.#format === 'commonjs') return Boolean(compileFunction(this.#code));
       // Only under a flag does Node.js compile a module without running it.
@@ -90,7 +87,9 @@ export class SplitCode {
     }
   }
 
-  get shape(): Shape {
+  /** Nothing, if it does not compile. */
+  get shape(): Shape | undefined {
+    if (!this.#compiles) return undefined;
     return Object.fromEntries(
       partsUnder(this.#outline, () => true).map(({ key, digest: own, name }) => [
         key,
@@ -159,6 +158,11 @@ export class SplitCode {
       ranges.push([at, at + source.length]);
     return ranges;
   }
+}
+
+/** Nothing, if the code does not compile. */
+export function shapeOf(code: string | undefined, format: Format, root: string): Shape | undefined {
+  return code === undefined ? undefined : SplitCode.of(code, format, root)?.shape;
 }
 
 function isUnnamedDefault(type: string, declaration: unknown): boolean {

@@ -1,6 +1,7 @@
-import type { Ending, Usage } from '@affected/core';
+import type { Ending } from '@affected/core';
 import { endingSchema, inputSchema, usageSchema } from '@affected/core/schemas';
 import * as z from 'zod';
+import type { Recorded } from './usage.ts';
 
 // The host imports only the types, so it does not load zod.
 
@@ -50,8 +51,7 @@ export const listedSchema = z.object({ value: discoverySchema, inputs: z.array(i
 export type Listed = z.infer<typeof listedSchema>;
 
 export type RunEvent =
-  | { type: 'started'; file: string }
-  | { type: 'ended'; file: string; ending: Ending; usage: Usage; spawned: string[] };
+  { type: 'started'; file: string } | ({ type: 'ended'; file: string; ending: Ending } & Recorded);
 
 export const runEventSchema: z.ZodType<RunEvent> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), file: z.string() }),
@@ -61,5 +61,6 @@ export const runEventSchema: z.ZodType<RunEvent> = z.discriminatedUnion('type', 
     ending: endingSchema,
     usage: usageSchema,
     spawned: z.array(z.string()),
+    startsNode: z.boolean().optional(),
   }),
 ]);

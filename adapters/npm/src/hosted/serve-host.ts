@@ -1,5 +1,6 @@
 import type { Shape } from '@affected/core';
 import { serve } from '@affected/process/serve';
+import { UNCOMPILED, uncompiledShapeOf } from '../processes/uncompiled.ts';
 import { describeError, framesOf } from './errors.ts';
 import { Unavailable } from './installed.ts';
 import type { Listed, OpenRequest, RunEvent, RunRequest, Trouble } from './protocol.ts';
@@ -25,6 +26,7 @@ export function serveHost(
   placeOf: (message: string, root: string, stack: string) => Place = () => ({}),
 ): void {
   let host: RunnerHost | undefined;
+  let root = '';
   const opened = (): RunnerHost => {
     if (!host) throw new Error('the runner is not open');
     return host;
@@ -32,20 +34,19 @@ export function serveHost(
   serve(
     {
       open: async (request: OpenRequest): Promise<Trouble | undefined> => {
+        ({ root } = request);
         try {
           host = await open(request);
           return undefined;
         } catch (error) {
-          const { message } = describeError(error, request.root);
+          const { message } = describeError(error, root);
           if (error instanceof Unavailable) return { cause: error.reason, message };
           // Vite runs a config as a temporary bundle.
-          const frame = framesOf(error, request.root).find(
-            ({ file }) => !file.includes('.timestamp-'),
-          );
+          const frame = framesOf(error, root).find(({ file }) => !file.includes('.timestamp-'));
           return {
             cause: 'config',
             message,
-            ...(frame ?? placeOf(message, request.root, String((Object(error) as Error).stack))),
+            ...(frame ?? placeOf(message, root, String((Object(error) as Error).stack))),
           };
         }
       },
@@ -53,7 +54,9 @@ export function serveHost(
       list: () => opened().list?.(),
       warm: () => opened().warm?.(),
       shape: ({ file, variant }: { file: string; variant: string }) =>
-        opened().shape(file, variant),
+        variant.startsWith(UNCOMPILED)
+          ? uncompiledShapeOf(file, variant, root)
+          : opened().shape(file, variant),
       run: (request: RunRequest, emit: (event: RunEvent) => void) => opened().run(request, emit),
       cancel: () => opened().cancel(),
     },

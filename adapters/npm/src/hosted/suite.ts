@@ -18,6 +18,7 @@ import {
 } from '@affected/core';
 import { shapeSchema } from '@affected/core/schemas';
 import type { Resident } from '@affected/process';
+import { STARTS_CHILD } from '@affected/process/recorder/launches';
 import { installRecordsIn } from '@affected/workspace';
 import * as z from 'zod';
 import { assess, missingFrom } from '../doubts.ts';
@@ -138,8 +139,11 @@ export class HostedSuite implements Suite {
 
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
     const files = tasks.filter(({ file }) => file !== undefined);
-    const onEnded: OnEnded = (task, { file, ending, usage, spawned }) => {
-      const used = { ...usage, inputs: [...usage.inputs, ...this.#manifests] };
+    const onEnded: OnEnded = (task, { file, ending, usage, spawned, startsNode }) => {
+      // No error tells us of a build that a child missed. A blind failure waits for all in its reach.
+      const blind =
+        usage.blind ?? (startsNode && ending.status === 'failed' ? STARTS_CHILD : undefined);
+      const used = { ...usage, blind, inputs: [...usage.inputs, ...this.#manifests] };
       run.ended(task, ...assess(this.#workspace, file, ending, used, spawned));
     };
     if (await runFiles(this.#workspace.hosts, this.#specFor(context), files, run, onEnded))

@@ -9,10 +9,14 @@ import {
 import type { Access } from '@affected/process/recorder/access';
 import { SCRIPT } from '../source.ts';
 
+export const NO_RECORD = 'ended without a record';
+
 export interface Recorded {
   usage: Usage;
   /** The files named on its children's command lines. */
   spawned: string[];
+  /** It had a Node.js child that was recorded. */
+  startsNode?: boolean | undefined;
 }
 
 /** What a process used on behalf of all its tests. */
@@ -26,6 +30,7 @@ export interface Inheritance {
 /** Gathers what one test file used. */
 export class UsageBuilder {
   blind: string | undefined;
+  startsNode = false;
   readonly code: CodeUse[] = [];
   readonly #root: string;
   readonly #inputs = new Set<Input>();
@@ -53,7 +58,8 @@ export class UsageBuilder {
   }
 
   /** Takes in another run of the same file. */
-  merge({ usage, spawned }: Recorded): void {
+  merge({ usage, spawned, startsNode = false }: Recorded): void {
+    this.startsNode ||= startsNode;
     this.inherit({ ...usage, shared: usage.inputs });
     this.code.push(...usage.code);
     for (const path of spawned) this.#spawned.add(path);
@@ -85,6 +91,6 @@ export class UsageBuilder {
       blind: this.blind,
       usesService: this.#usesService || undefined,
     };
-    return { usage, spawned: [...this.#spawned] };
+    return { usage, spawned: [...this.#spawned], startsNode: this.startsNode };
   }
 }

@@ -1,10 +1,10 @@
 import { parentOf, splitInput, type Input } from '@affected/core';
 import { wrap } from '@affected/process/recorder/access';
-import type { Recording } from '@affected/process/recorder/index';
+import { unrecorded } from '@affected/process/recorder/index';
 import { Disk } from '@affected/workspace/disk';
 
 /** A disk whose own reads are not taken for the runner's. */
-export function unrecordedDisk(root: string, unrecorded: Recording['unrecorded']): Disk {
+export function unrecordedDisk(root: string): Disk {
   const disk = new Disk(root);
   for (const method of Object.getOwnPropertyNames(Disk.prototype)) wrap(disk, method, unrecorded);
   return disk;

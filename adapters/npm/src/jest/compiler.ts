@@ -3,7 +3,7 @@ import { digestOf, nameOf, pathInputs, relativeTo, type Input } from '@affected/
 import { wrap, type Listener } from '@affected/process/recorder/access';
 import type { Disk } from '@affected/workspace/disk';
 import { rivalsOf } from '../hosted/inputs.ts';
-import { watch } from '../hosted/watch.ts';
+import { unrecordedDisk, watch } from '../hosted/watch.ts';
 import { SplitCode, type Format } from '../shape.ts';
 import { isInstalled, isSource, SCRIPT } from '../source.ts';
 import type { Jest, ScriptTransformer, Transformed, TransformOptions } from './api.ts';
@@ -48,7 +48,7 @@ export class Compiler {
 
   private constructor(prototype: object, toolchain: Toolchain) {
     this.#toolchain = toolchain;
-    this.#disk = toolchain.newDisk();
+    this.#disk = unrecordedDisk(toolchain.root);
     for (const method of ['transform', 'transformAsync']) {
       wrap(prototype, method, (call, [path, options, source], self) =>
         this.#transform(self as ScriptTransformer, method, call, {

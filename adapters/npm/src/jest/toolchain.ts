@@ -52,15 +52,16 @@ export class Toolchain {
       (access) => this.#route(access),
       (path) => this.#claim !== undefined && isInstalled(path),
     );
-    this.#disk = this.newDisk();
+    this.#disk = unrecordedDisk(root);
   }
 
   get isStale(): boolean {
     return this.#disk.sweep().length > 0;
   }
 
-  newDisk(): Disk {
-    return unrecordedDisk(this.root, this.recording.unrecorded);
+  /** Whether some work has a listener of its own just now. */
+  get isClaimed(): boolean {
+    return (this.#claim ?? this.#asyncClaims.getStore()) !== undefined;
   }
 
   add(inputs: Iterable<Input>): void {

@@ -3,7 +3,7 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Line } from './report.ts';
+import { linesIn, type Line } from '../processes/report.ts';
 
 const OUTPUT_KEPT = 50_000;
 
@@ -30,13 +30,11 @@ export async function runNode(args: string[], abort?: AbortSignal): Promise<Fini
     const [code, signal] = await new Promise<[number | null, string | null]>((resolve, reject) => {
       child.once('error', reject).once('exit', (...how) => resolve(how));
     }).finally(() => abort?.removeEventListener('abort', stop));
-    // A line without its end was cut off by a crash.
-    const lines = readFileSync(report, 'utf8').split('\n').slice(0, -1);
     return {
       code,
       signal,
       output: stripVTControlCharacters(readFileSync(log, 'utf8').slice(-OUTPUT_KEPT)),
-      lines: lines.map((line) => JSON.parse(line) as Line),
+      lines: linesIn(readFileSync(report, 'utf8')),
     };
   } finally {
     [logFd, reportFd].forEach((fd) => closeSync(fd));

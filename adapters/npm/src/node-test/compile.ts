@@ -2,7 +2,7 @@
 import Module, { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { wrap } from '@affected/process/recorder/access';
-import { addHooks, CAPTURE, load, reportCompiled } from './hooks.ts';
+import { addHooks, CAPTURE, load, reportCompiled } from '../processes/hooks.ts';
 
 const [path = '', format] = process.argv.slice(2);
 

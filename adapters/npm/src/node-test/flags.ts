@@ -1,3 +1,4 @@
+import { TSX } from '../processes/loaders.ts';
 import { valueOf } from '../script/runners.ts';
 
 /** They concern the process that starts the files, or do what a hook must not. */
@@ -28,9 +29,6 @@ export function parallelismOf(nodeArgs: readonly string[], limit: number): numbe
   const flag = nodeArgs.findLast((one) => one.startsWith('--test-concurrency='));
   return Math.min(Number(flag && valueOf(flag)) || limit, limit);
 }
-
-/** tsx compiles each file on its own, and reads nothing else but a `tsconfig.json`. */
-export const TSX = /(^|[\\/]node_modules[\\/])tsx([\\/]|$)/;
 
 /** What a `--loader` loads and reads lies in another thread. */
 export function hasUnknownLoader(flags: readonly string[]): boolean {

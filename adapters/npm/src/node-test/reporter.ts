@@ -1,7 +1,7 @@
 // A reporter for node:test, which runs in the test's own process.
 import type { TestEvent } from 'node:test/reporters';
 import type { TestError } from '../hosted/errors.ts';
-import { report } from './report.ts';
+import { report } from '../processes/report.ts';
 
 /** Such a failure only repeats another's. */
 const FOLLOWS = ['subtestsFailed', 'cancelledByParent'];

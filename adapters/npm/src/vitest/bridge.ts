@@ -1,5 +1,6 @@
 import type { Access } from '@affected/process/recorder/index';
 import type { FunctionUse } from '@affected/process/recorder/functions';
+import type { ProcessRecord } from '../processes/record.ts';
 
 /** Vitest's own packages. Its version and the install records stand for all that they read. */
 export const RUNNER_CODE =
@@ -13,6 +14,7 @@ export interface WorkerReport {
   modules: { id: string; functions: FunctionUse[] | undefined }[];
   /** Function source that was read as text. */
   sources: string[];
+  children: ProcessRecord;
 }
 
 export type ExecutionInfo = ReadonlyMap<string, { startOffset: number; external?: boolean }>;

@@ -2,8 +2,9 @@
 import { isAbsolute } from 'node:path';
 import vm from 'node:vm';
 import { before } from '@affected/process/recorder/access';
-import { FunctionRecorder } from '@affected/process/recorder/functions';
-import { startRecording, type Access } from '@affected/process/recorder/index';
+import { COVERAGE_TAKEN, FunctionRecorder } from '@affected/process/recorder/functions';
+import { startRecording, unrecorded, type Access } from '@affected/process/recorder/index';
+import { Children } from '../processes/children.ts';
 import { isInstalled } from '../source.ts';
 import { bridge, RUNNER_CODE, type WorkerReport } from './bridge.ts';
 import { callers } from './callers.ts';
@@ -35,7 +36,8 @@ function isRunners(access: Access): boolean {
 }
 
 // Vitest's own start-up reads hundreds of files, each of which would cost time to look at.
-const { unrecorded } = startRecording(note, (path) => !functions && isInstalled(path));
+const recording = startRecording(note, (path) => !functions && isInstalled(path));
+const children = new Children(recording);
 
 // Vitest 3 loads a custom environment with a runner whose modules it does not list.
 before(vm, 'runInThisContext', ([, options]) => {
@@ -51,12 +53,12 @@ bridge.__affectedProbe = {
   start(functionPrototype) {
     functions ??= unrecorded(() => new FunctionRecorder());
     functions.watchSourceReads(functionPrototype);
+    recording.follower = children.follow;
   },
 
   report(testFile, executed = new Map()): WorkerReport {
     const ran = functions?.collect() ?? [];
-    if (functions?.disturbed !== false)
-      note({ kind: 'blind', why: "takes V8's coverage for itself" });
+    if (functions?.disturbed !== false) note(COVERAGE_TAKEN);
     const compiled = new Set([
       ...evaluated,
       ...[...executed].flatMap(([id, { external }]) => (external ? [] : [id])),
@@ -83,6 +85,7 @@ bridge.__affectedProbe = {
       accesses: [...accesses.values()],
       modules,
       sources: [...(functions?.sources ?? [])],
+      children: children.collect(),
     };
   },
 };

@@ -1,3 +1,6 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
 /** One thing that a process did. Paths are absolute. */
 export type Access =
   | { kind: 'file' | 'exists' | 'stem' | 'glob' | 'write'; path: string }
@@ -32,4 +35,18 @@ export function before(
     observe(args, self);
     return call();
   });
+}
+
+/** The absolute path that an argument of Node's stands for. */
+export function pathIn(argument: unknown): string | undefined {
+  const href: unknown = Reflect.get(Object(argument) as object, 'href');
+  try {
+    if (typeof href === 'string') return fileURLToPath(href);
+    return typeof argument === 'string' || Buffer.isBuffer(argument)
+      ? resolve(argument.toString())
+      : undefined;
+  } catch {
+    // The real call reports a bad path in its own words.
+    return undefined;
+  }
 }

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import Module from 'node:module';
-import { dirname, isAbsolute, resolve, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { wrap, type Listener } from './access.ts';
+import { dirname } from 'node:path';
+import { pathIn, wrap, type Listener } from './access.ts';
+import type { OwnFiles } from './own-files.ts';
 
 type Role = 'file' | 'exists' | 'dir' | 'glob' | 'write' | 'amend' | 'remove' | 'open' | undefined;
 
@@ -33,33 +32,26 @@ const ROLES: Record<string, Role[]> = {
   symlink: [undefined, 'write'],
 };
 
-const { existsSync, realpathSync, statSync } = fs;
-
-export interface OwnFiles {
-  /** Whether the process wrote it. */
-  isOwn: (path: string) => boolean;
-  /** Makes all that it has written so far count as another's work. */
-  disown: () => void;
-}
+const { existsSync, statSync } = fs;
 
 /** Reports what the process reads and writes through `node:fs`. What it wrote itself is no input. */
-export function recordFiles(listener: Listener, isIgnored: (path: string) => boolean): OwnFiles {
-  const written = new Set<string>();
-  /** Folders whose whole content is this process's doing. */
-  const made = new Set<string>();
-  let madeLinks = false;
+export function recordFiles(
+  listener: Listener,
+  own: OwnFiles,
+  isIgnored: (path: string) => boolean,
+): void {
   // Node builds some of these functions on others; only the outermost call is the program's.
   let isInside = false;
 
-  const isMade = (path: string): boolean =>
-    made.has(path) || (dirname(path) !== path && isMade(dirname(path)));
-  const isOwn = (path: string): boolean => written.has(path) || isMade(path);
-
   function write(path: string, how: 'write' | 'amend' | 'remove'): void {
-    if (how === 'remove' || !existsSync(path)) made.add(path);
-    else if (statSync(path).isDirectory()) return;
+    if (how === 'remove' || !existsSync(path)) {
+      // `mkdir` and `cp` may make the folders above it too.
+      const parent = dirname(path);
+      if (how !== 'remove' && parent !== path && !existsSync(parent)) write(parent, how);
+      own.addMade(path);
+    } else if (statSync(path).isDirectory()) return;
     // An amended file keeps bytes from before, so a later read of it is an input.
-    else if (how === 'write') written.add(path);
+    else if (how === 'write') own.addWritten(path);
     listener({ kind: 'write', path });
   }
 
@@ -75,10 +67,8 @@ export function recordFiles(listener: Listener, isIgnored: (path: string) => boo
         write(given, empties ? 'write' : 'amend');
       return;
     }
-    // A link in a folder of its own can lead back into the project.
-    const path =
-      madeLinks && isOwn(given) && existsSync(given) ? realpathSync.native(given) : given;
-    if (role === undefined || isOwn(path)) return;
+    const path = own.behind(given);
+    if (role === undefined || own.has(path)) return;
     if (role !== 'dir') listener({ kind: role, path });
     else if (Reflect.get(Object(option) as object, 'recursive')) listener({ kind: 'glob', path });
     else listener({ kind: 'dir', path, sync: name.endsWith('Sync') });
@@ -112,7 +102,7 @@ export function recordFiles(listener: Listener, isIgnored: (path: string) => boo
             isIgnored(first.toString())
           )
             return;
-          madeLinks ||= base === 'symlink';
+          own.hasLinks ||= base === 'symlink';
           roles.forEach((role, index) => {
             const path = pathIn(args[index]);
             if (path !== undefined) note(role, path, name, args[1]);
@@ -128,47 +118,17 @@ export function recordFiles(listener: Listener, isIgnored: (path: string) => boo
   }
   for (const [owner, name] of forms('mkdtemp')) {
     wrap(owner, name, (call, args) => {
-      const own = <T>(created: T): T => {
+      const claim = <T>(created: T): T => {
         const path = pathIn(created);
-        if (path !== undefined)
-          for (const form of [path, realpathSync.native(path)]) write(form, 'remove');
+        if (path !== undefined) write(path, 'remove');
         return created;
       };
       const callback = args.at(-1);
       if (typeof callback === 'function')
         args[args.length - 1] = (error: unknown, path: unknown): unknown =>
-          Reflect.apply(callback, undefined, [error, own(path)]) as unknown;
+          Reflect.apply(callback, undefined, [error, claim(path)]) as unknown;
       const result = call();
-      return result instanceof Promise ? result.then(own) : own(result);
+      return result instanceof Promise ? result.then(claim) : claim(result);
     });
-  }
-
-  // `require` looks for files in native code.
-  wrap(Module, '_resolveFilename', (call, [request, parent]) => {
-    const from = pathIn(Reflect.get(Object(parent) as object, 'filename'));
-    if (
-      from &&
-      !from.includes(`${sep}node_modules${sep}`) &&
-      typeof request === 'string' &&
-      (request.startsWith('.') || isAbsolute(request))
-    ) {
-      for (const path of [resolve(from, '..', request), resolve(from, '..', request, 'index')])
-        listener({ kind: 'stem', path });
-    }
-    return call();
-  });
-  return { isOwn, disown: () => [written, made].forEach((paths) => paths.clear()) };
-}
-
-function pathIn(argument: unknown): string | undefined {
-  const href: unknown = Reflect.get(Object(argument) as object, 'href');
-  try {
-    if (typeof href === 'string') return fileURLToPath(href);
-    return typeof argument === 'string' || Buffer.isBuffer(argument)
-      ? resolve(argument.toString())
-      : undefined;
-  } catch {
-    // The real call reports a bad path in its own words.
-    return undefined;
   }
 }

@@ -1,6 +1,15 @@
 import { Session, type Profiler } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
-import { before } from './access.ts';
+import { before, type Access } from './access.ts';
+
+export const COVERAGE_TAKEN = {
+  kind: 'blind',
+  why: "takes V8's coverage for itself",
+} satisfies Access;
+
+export function pathOfScript(url: string): string {
+  return url.startsWith('file:') ? fileURLToPath(url) : url;
+}
 
 /** A function's range in its script, and whether it was ever called. */
 export type FunctionUse = [start: number, end: number, entered: boolean];
@@ -64,7 +73,7 @@ export class FunctionRecorder {
 
   #add({ url, scriptId, functions }: Profiler.ScriptCoverage): void {
     if (url === '' || url.startsWith('node:')) return;
-    const path = url.startsWith('file:') ? fileURLToPath(url) : url;
+    const path = pathOfScript(url);
     const scripts =
       this.#scripts.get(path) ?? new Map<string, Map<string, FunctionUse> | undefined>();
     this.#scripts.set(path, scripts);

@@ -1,46 +1,74 @@
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
 import { before, type Listener } from './access.ts';
-import { recordEscapes } from './escapes.ts';
-import { recordFiles, type OwnFiles } from './files.ts';
+import { recordEscapes, type Address } from './escapes.ts';
+import { recordFiles } from './files.ts';
+import { recordLaunches, type Follower } from './launches.ts';
+import { OwnFiles, type Owned } from './own-files.ts';
+import { recordRequires } from './requires.ts';
 
 export type * from './access.ts';
 
 /** Node.js reads these for every module that it loads. */
 const NODES_OWN = ['WATCH_REPORT_DEPENDENCIES', 'NODE_V8_COVERAGE'];
 
-export interface Recording extends OwnFiles {
-  unrecorded: <T>(work: () => T) => T;
+/** What a child may use as its own, since a process that started it made that. */
+export interface Heritage {
+  owned: Owned;
+  addresses: Address[];
+}
+
+export interface Recording {
+  own: OwnFiles;
+  /** While it is set, children are offered to it. */
+  follower?: Follower | undefined;
+  unrecorded: typeof unrecorded;
   /** Whether a server that the process started is still listening. */
-  isServing: () => boolean;
+  isServing(): boolean;
+  heritage(): Heritage;
+}
+
+let paused = false;
+
+export function unrecorded<T>(work: () => T): T {
+  const wasPaused = paused;
+  paused = true;
+  try {
+    return work();
+  } finally {
+    paused = wasPaused;
+  }
 }
 
 /** Tells the listener what this process does from now on. What the listener itself does is not reported, nor are reads of ignored paths. */
 export function startRecording(
   listen: Listener,
   isIgnored: (path: string) => boolean = () => false,
+  inherited?: Heritage,
 ): Recording {
-  let paused = false;
-  const unrecorded = <T>(work: () => T): T => {
-    const wasPaused = paused;
-    paused = true;
-    try {
-      return work();
-    } finally {
-      paused = wasPaused;
-    }
-  };
   const listener: Listener = (access) => {
     if (!paused) unrecorded(() => listen(access));
   };
-  const own = recordFiles(listener, (path) => paused || isIgnored(path));
-  const servers = recordEscapes(listener);
+  const own = new OwnFiles(inherited?.owned);
+  const parents = inherited?.addresses ?? [];
+  const addresses = recordEscapes(listener, parents);
+  const recording: Recording = {
+    own,
+    unrecorded,
+    isServing: () => addresses().length > 0,
+    heritage: () => ({ owned: own.toJSON(), addresses: [...parents, ...addresses()] }),
+  };
+  recordFiles(listener, own, (path) => paused || isIgnored(path));
+  recordRequires(listener, own);
+  recordLaunches(listener, (launch) =>
+    paused ? undefined : unrecorded(() => recording.follower?.(launch)),
+  );
   recordVariables(process, listener);
   before(process, 'loadEnvFile', ([path]) =>
     listener({ kind: 'file', path: resolve(typeof path === 'string' ? path : '.env') }),
   );
   syncBuiltinESMExports();
-  return { ...own, unrecorded, isServing: () => [...servers].some(({ listening }) => listening) };
+  return recording;
 }
 
 /** `owner` is `process`, or a sandbox's copy of it. */

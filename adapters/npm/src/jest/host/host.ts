@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { groupBy, relativeTo, type Ending, type Input, type Shape } from '@affected/core';
 import type { Listed, OpenRequest, RunEvent, RunRequest } from '../../hosted/protocol.ts';
 import type { RunnerHost } from '../../hosted/serve-host.ts';
-import { UsageBuilder, type Recorded } from '../../hosted/usage.ts';
+import { NO_RECORD, UsageBuilder, type Recorded } from '../../hosted/usage.ts';
 import { Jest, type Hooks, type ScriptTransformer, type Test } from '../api.ts';
 import { Compiler, type Compiled } from '../compiler.ts';
 import { thrownEnding } from '../endings.ts';
@@ -100,7 +100,7 @@ export class Host implements RunnerHost {
     const compiled = this.#compiled.get(path);
     await transformed;
     const split = compiled && this.#compiler.split(compiled);
-    return split?.compiles ? split.shape : undefined;
+    return split?.shape;
   }
 
   async run({ files, plainOrder }: RunRequest, emit: Emit): Promise<boolean> {
@@ -192,7 +192,7 @@ export class Host implements RunnerHost {
     for (const recorded of runs) usage.merge(recorded);
     usage.inherit(this.#toolchain);
     usage.add((await this.#surveyed()).mockFolders);
-    if (runs.length === 0) usage.blind ??= 'ended without a record';
+    if (runs.length === 0) usage.blind ??= NO_RECORD;
     return usage.finish();
   }
 

@@ -3,7 +3,7 @@ import { childOf, isOutside, nameOf, relativeTo, stemOf, type Input } from '@aff
 import { wrap, type Listener } from '@affected/process/recorder/access';
 import type { Disk } from '@affected/workspace/disk';
 import { candidatesFor, manifestsAbove, manifestsFor, rivalsOf } from '../../hosted/inputs.ts';
-import { watchLookup } from '../../hosted/watch.ts';
+import { unrecordedDisk, watchLookup } from '../../hosted/watch.ts';
 import { isInstalled, isSource } from '../../source.ts';
 import type { Jest, ModuleMap, ProjectConfig } from '../api.ts';
 import type { Toolchain } from '../toolchain.ts';
@@ -38,7 +38,7 @@ export class Resolutions {
   constructor(jest: Jest, toolchain: Toolchain) {
     this.#jest = jest;
     this.#toolchain = toolchain;
-    this.#disk = toolchain.newDisk();
+    this.#disk = unrecordedDisk(toolchain.root);
     for (const method of ['findNodeModule', 'findNodeModuleAsync']) {
       wrap(jest.load('jest-resolve').default, method, (call, [request, lookup]) => {
         let found: unknown;
@@ -59,7 +59,7 @@ export class Resolutions {
     if (this.#disk.sweep().length === 0 && !hasLayoutChanged) return;
     this.#jest.load('jest-resolve').default.clearDefaultResolverCache();
     this.#resolvers.clear();
-    this.#disk = this.#toolchain.newDisk();
+    this.#disk = unrecordedDisk(this.#toolchain.root);
   }
 
   resolverFor(config: ProjectConfig, moduleMap: ModuleMap): object {
@@ -126,7 +126,7 @@ export class Resolutions {
   #inputsOf(request: string, { basedir, extensions = [] }: Lookup, found: unknown): Input[] {
     const { root, recording } = this.#toolchain;
     const own = (path: unknown): string[] =>
-      typeof path === 'string' && isAbsolute(path) && !isInstalled(path) && !recording.isOwn(path)
+      typeof path === 'string' && isAbsolute(path) && !isInstalled(path) && !recording.own.has(path)
         ? [relativeTo(root, path)]
         : [];
     const results = own(found);

@@ -1,9 +1,11 @@
 import { pathInputs, relativeTo, type Input } from '@affected/core';
 import { LOADS_COMPILER, NATIVE_COMPILERS } from '@affected/process/recorder/escapes';
-import type { FunctionUse } from '@affected/process/recorder/functions';
+import { COVERAGE_TAKEN, type FunctionUse } from '@affected/process/recorder/functions';
 import { recordVariables, type Listener } from '@affected/process/recorder/index';
 import { manifestsAbove } from '../../hosted/inputs.ts';
 import { UsageBuilder, type Recorded } from '../../hosted/usage.ts';
+import { Children } from '../../processes/children.ts';
+import type { ProcessUsages } from '../../processes/usage.ts';
 import { isInstalled, SCRIPT } from '../../source.ts';
 import { isJestLoading, isNodeLoading, isRunnersVariable } from '../callers.ts';
 import type { Compiled, Compiler } from '../compiler.ts';
@@ -17,6 +19,7 @@ export class Sandbox {
   readonly #toolchain: Toolchain;
   readonly #usage: UsageBuilder;
   readonly #testPath: string;
+  readonly #children: Children;
   readonly #modules = new Set<Compiled>();
   readonly #imports = new Set<ReadonlySet<Input>>();
   /** What Jest read in order to load it. */
@@ -30,11 +33,15 @@ export class Sandbox {
     this.#toolchain = toolchain;
     this.#usage = new UsageBuilder(toolchain.root);
     this.#testPath = testPath;
+    this.#children = new Children(toolchain.recording);
   }
 
   enter(global: typeof globalThis, wrapperLength: number): void {
     this.#wrapperLength = wrapperLength;
     this.#toolchain.listener = this.#note;
+    // A transformer's child works for all tests.
+    this.#toolchain.recording.follower = (launch) =>
+      this.#toolchain.isClaimed ? undefined : this.#children.follow(launch);
     this.#toolchain.functions.watchSourceReads(global.Function.prototype);
     recordVariables(global.process, this.#note);
   }
@@ -53,16 +60,18 @@ export class Sandbox {
     if (path.endsWith('.node') && NATIVE_COMPILERS.test(path)) this.#usage.blind ??= LOADS_COMPILER;
   }
 
-  finish(project: number, compiler: Compiler): Recorded {
+  finish(project: number, compiler: Compiler, processes: ProcessUsages): Recorded {
     const { root, functions, recording } = this.#toolchain;
     const usage = this.#usage;
-    if (functions.disturbed) usage.blind ??= "takes V8's coverage for itself";
+    if (functions.disturbed) usage.note(COVERAGE_TAKEN);
+    recording.follower = undefined;
+    processes.addChildren(usage, this.#children.collect());
     const times = new Map<string, number>();
     for (const { path } of this.#modules) times.set(path, (times.get(path) ?? 0) + 1);
 
     for (const compiled of this.#modules) {
       const { path, options, inputs } = compiled;
-      if (recording.isOwn(path)) continue;
+      if (recording.own.has(path)) continue;
       const file = relativeTo(root, path);
       usage.add(isInstalled(path) ? inputs : [...inputs, ...manifestsAbove(file)]);
       // Jest reads a test file's comments for its environment, so that one counts byte for byte.

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { relativeTo, unverified, type Ending } from '@affected/core';
+import { ProcessUsages } from '../../processes/usage.ts';
 import { Jest, type ModuleMap, type ProjectConfig, type TestResult } from '../api.ts';
 import { Compiler } from '../compiler.ts';
 import { endingOf, thrownEnding } from '../endings.ts';
@@ -24,6 +25,7 @@ export class Worker {
   readonly #toolchain: Toolchain;
   readonly #compiler: Compiler;
   readonly #resolutions: Resolutions;
+  readonly #processes: ProcessUsages;
   readonly #sandboxed = new Set<string>();
   readonly #cwd = process.cwd();
   #moduleMaps: ModuleMap[] = [];
@@ -45,6 +47,7 @@ export class Worker {
     this.#jest = jest;
     this.#toolchain = toolchain;
     this.#compiler = compiler;
+    this.#processes = new ProcessUsages(opening.root);
     this.#resolutions = new Resolutions(jest, toolchain);
     this.#resolutions.onImport = (inputs) => this.#sandbox?.imports(inputs);
     this.#resolutions.onFound = (path) => this.#sandbox?.finds(path);
@@ -77,9 +80,9 @@ export class Worker {
     toolchain.listener = ignore;
     this.#sandbox = undefined;
     toolchain.addModules((file) => this.#sandboxed.has(file));
-    const recorded = sandbox.finish(project, this.#compiler);
+    const recorded = sandbox.finish(project, this.#compiler, this.#processes);
     toolchain.functions.forget();
-    toolchain.recording.disown();
+    toolchain.recording.own.clear();
     process.chdir(this.#cwd);
 
     await nextTurn();

@@ -8,6 +8,7 @@ import type {
   TestSpecification,
 } from 'vitest/node';
 import { unrecordedDisk } from '../../hosted/watch.ts';
+import { ProcessUsages } from '../../processes/usage.ts';
 import { bridge, type WorkerReport } from '../bridge.ts';
 import type { Listed, OpenRequest, RunEvent, RunRequest } from '../../hosted/protocol.ts';
 import { Compiler } from './compiler.ts';
@@ -45,6 +46,7 @@ export class Host {
   readonly #opened: Opened;
   readonly #toolchain: Toolchain;
   readonly #sources: Disk;
+  readonly #processes: ProcessUsages;
   readonly #compilers = new Map<string, Compiler>();
   readonly #configInputs = new Map<TestProject, Input[]>();
   readonly #spares: SpareWorkers | undefined;
@@ -79,8 +81,9 @@ export class Host {
     this.#plainSequencer = vitest.config.sequence.sequencer;
     this.#opened = opened;
     this.#toolchain = toolchain;
-    this.#sources = unrecordedDisk(root, toolchain.unrecorded);
-    this.#spares = hasPreloads ? undefined : new SpareWorkers(parallelism, toolchain.unrecorded);
+    this.#sources = unrecordedDisk(root);
+    this.#processes = new ProcessUsages(root);
+    this.#spares = hasPreloads ? undefined : new SpareWorkers(parallelism);
 
     const settings = new SettingsFinder(toolchain.disk);
     const byServer = new Map<unknown, Compiler>();
@@ -128,7 +131,7 @@ export class Host {
   async shape(file: string, variant: string): Promise<Shape | undefined> {
     const [project = '', mode = ''] = JSON.parse(variant) as string[];
     const split = await this.#compilers.get(project)?.split(join(this.#root, file), mode);
-    return split && split.compiles ? split.shape : undefined;
+    return split?.shape;
   }
 
   /** Says whether a global set-up ran, which only the end of this process tears down. */
@@ -245,7 +248,7 @@ export class Host {
     path: string,
     sources: readonly Source[],
   ): Promise<Recorded> {
-    const recorded = await usageOf(sources, this.#toolchain);
+    const recorded = await usageOf(sources, this.#toolchain, this.#processes);
     const projects = specifications
       .filter(({ moduleId }) => moduleId === path)
       .map(({ project }) => project);

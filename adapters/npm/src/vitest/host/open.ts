@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
 import { before } from '@affected/process/recorder/access';
 import { findRunner, Unavailable } from '../../hosted/installed.ts';
-import { preloadsCode } from '../../hosted/preloads.ts';
+import { preloadsCode } from '../../processes/loaders.ts';
 import type { OpenRequest } from '../../hosted/protocol.ts';
 
 const SUPPORTED = [3, 4, 5];

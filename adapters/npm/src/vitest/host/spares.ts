@@ -1,6 +1,7 @@
 import childProcess, { type ChildProcess } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 import { wrap } from '@affected/process/recorder/access';
+import { unrecorded } from '@affected/process/recorder/index';
 
 const WORKER_ENTRY = /[\\/]vitest[\\/]dist[\\/]workers[\\/]forks\.js$/;
 const MAX_SPARES = 4;
@@ -15,8 +16,7 @@ export class SpareWorkers {
   #recipe: { key: string; start: () => ChildProcess } | undefined;
   #stillNeeded = 0;
 
-  /** `unrecorded` keeps a spare's start from counting as a child of the user's. */
-  constructor(parallelism: number, unrecorded: <T>(work: () => T) => T) {
+  constructor(parallelism: number) {
     this.#size = Math.min(parallelism, MAX_SPARES);
     wrap(childProcess, 'fork', (call, args) =>
       WORKER_ENTRY.test(String(args[0]))

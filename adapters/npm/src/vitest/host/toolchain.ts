@@ -32,13 +32,12 @@ export class Toolchain {
   claim: (input: Input) => boolean = () => false;
   /** Knows every path whose change calls for a new process. */
   readonly disk: Disk;
-  readonly unrecorded: <T>(work: () => T) => T;
   readonly #listed = new AsyncLocalStorage<Set<Input>>();
   #listings = 0;
 
   constructor(root: string) {
-    this.unrecorded = startRecording((access) => this.#note(access)).unrecorded;
-    this.disk = unrecordedDisk(root, this.unrecorded);
+    startRecording((access) => this.#note(access));
+    this.disk = unrecordedDisk(root);
   }
 
   /** Keeps what a search for test files reads apart from what a run reads at the same time. */

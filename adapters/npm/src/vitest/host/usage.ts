@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { pathInputs, relativeTo } from '@affected/core';
-import { UsageBuilder, type Recorded } from '../../hosted/usage.ts';
+import { NO_RECORD, UsageBuilder, type Recorded } from '../../hosted/usage.ts';
+import type { ProcessUsages } from '../../processes/usage.ts';
 import { isInstalled, SCRIPT } from '../../source.ts';
 import type { WorkerReport } from '../bridge.ts';
 import type { Compiler } from './compiler.ts';
@@ -20,7 +21,11 @@ export interface Source {
 }
 
 /** Joins what the workers saw with what the Vitest process did on their behalf. */
-export async function usageOf(sources: readonly Source[], toolchain: Toolchain): Promise<Recorded> {
+export async function usageOf(
+  sources: readonly Source[],
+  toolchain: Toolchain,
+  processes: ProcessUsages,
+): Promise<Recorded> {
   const { root } = toolchain.disk;
   const usage = new UsageBuilder(root);
   usage.inherit(toolchain);
@@ -28,6 +33,7 @@ export async function usageOf(sources: readonly Source[], toolchain: Toolchain):
   for (const { report, compiler, project, mode } of sources) {
     usage.add([...compiler.unplaced, ...compiler.failedFiles()]);
     for (const access of report.accesses) usage.note(access);
+    processes.addChildren(usage, report.children);
     for (const { id, functions } of report.modules) {
       const path = withoutQuery(id);
       usage.add(compiler.inputsOf(id, mode));
@@ -53,8 +59,6 @@ export async function usageOf(sources: readonly Source[], toolchain: Toolchain):
       else usage.add(pathInputs('file', path, root));
     }
   }
-  if (sources.length === 0) {
-    usage.blind = 'ended without a record';
-  }
+  if (sources.length === 0) usage.blind = NO_RECORD;
   return usage.finish();
 }

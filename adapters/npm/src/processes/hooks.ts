@@ -6,10 +6,11 @@ import Module, {
 } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { missingFileIn } from '@affected/process/recorder/requires';
 import { isInstalled } from '../source.ts';
-import { report } from './report.ts';
+import { destination, report } from './report.ts';
 
-type Answer = ResolveFnOutput | Promise<ResolveFnOutput>;
+export type Answer = ResolveFnOutput | Promise<ResolveFnOutput>;
 
 /** Marks the URL of a module that is to be reported, and not run. */
 export const CAPTURE = '?affected-capture';
@@ -19,9 +20,18 @@ const { registerHooks, stripTypeScriptTypes } = Module as {
   stripTypeScriptTypes?: (code: string) => string;
 };
 
+export const HAS_HOOKS_IN_THREAD = registerHooks !== undefined;
+
 export function addHooks(hooks: { resolve: typeof resolve } | { load: typeof load }): void {
   if (registerHooks) registerHooks(hooks);
-  else Module.register(pathToFileURL(join(import.meta.dirname, 'node-test-hooks.js')));
+  else
+    Module.register(pathToFileURL(join(import.meta.dirname, 'node-hooks.js')), {
+      data: destination.fd,
+    });
+}
+
+export function initialize(fd: number): void {
+  destination.fd = fd;
 }
 
 export function reportCompiled(code: string, format: unknown): void {
@@ -44,19 +54,21 @@ export function load(
 }
 
 /** Node.js resolves an `import` in native code, so only a hook sees one that finds nothing. */
-export function resolve(
+export function resolve<Context extends Pick<ResolveHookContext, 'parentURL'>>(
   specifier: string,
-  context: ResolveHookContext,
-  next: (specifier: string, context: ResolveHookContext) => Answer,
+  context: Context,
+  next: (specifier: string, context: Context) => Answer,
 ): Answer {
   const importer = context.parentURL;
   const found = (result: ResolveFnOutput): ResolveFnOutput => {
     if (result.url.startsWith('file:') && !isInstalled(result.url))
-      report({ type: 'import', specifier, importer, url: result.url });
+      report({ type: 'import', url: result.url });
     return result;
   };
   const missed = (error: unknown): never => {
-    if (!isInstalled(importer ?? '')) report({ type: 'import', specifier, importer });
+    // An installed tool loads the project's files by their full paths.
+    if (!isInstalled(importer ?? '') || /^(file:|\/)/.test(specifier))
+      report({ type: 'miss', specifier, importer, entry: missingFileIn(error) });
     throw error;
   };
   try {
