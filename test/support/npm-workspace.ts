@@ -27,7 +27,9 @@ export async function installWorkspace(root: string, tools: Record<string, strin
     verbatimSymlinks: true,
   });
   const args = ['install', '--prefer-offline', '--ignore-scripts', '--no-audit', '--no-fund'];
-  expectExit(await runTimed({ file: 'npm', args, cwd: root }), 0, 'npm install');
+  const { NODE_EXTRA_CA_CERTS = '' } = process.env;
+  const env = { NODE_EXTRA_CA_CERTS };
+  expectExit(await runTimed({ file: 'npm', args, cwd: root, env }), 0, 'npm install');
 }
 
 /** Makes `root` a repository of one commit, whose id depends on the files alone. */

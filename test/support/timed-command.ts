@@ -34,7 +34,8 @@ export function terminalEnv(extra: Record<string, string> = {}): NodeJS.ProcessE
 
 /** Runs a command in its own process group, so that a time limit also ends its looping workers. */
 export async function runTimed(command: Command, options: RunOptions = {}): Promise<Outcome> {
-  const env = terminalEnv(command.env);
+  // Extra certificates slow every start of Node.js, and so each tool by how many it starts.
+  const env = { ...terminalEnv(), NODE_EXTRA_CA_CERTS: undefined, ...command.env };
   const startedAt = performance.now();
   const child = execa(command.file, command.args, {
     cwd: command.cwd,
