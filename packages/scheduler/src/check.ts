@@ -29,6 +29,7 @@ export class Check {
   readonly #ran = new Map<string, Ran>();
   readonly #retries: Retries;
   #results = new Map<string, TaskResult>();
+  #announcing: NodeJS.Timeout | undefined;
   #withdraw = (): void => {};
   #replan = (): void => {};
 
@@ -168,6 +169,12 @@ export class Check {
 
   #show(step: Step, result: TaskResult): void {
     this.#results.set(step.key, result);
-    this.#events.emit('update');
+    // Listeners read the whole verdict, so the results of a large plan are announced in bunches.
+    const pauseMs = Math.floor(this.#results.size / 250) * 5;
+    if (pauseMs === 0) return void this.#events.emit('update');
+    this.#announcing ??= setTimeout(() => {
+      this.#announcing = undefined;
+      this.#events.emit('update');
+    }, pauseMs).unref();
   }
 }

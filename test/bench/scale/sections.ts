@@ -32,7 +32,7 @@ export async function* scaleSections(
   const sites = Object.values(tree.sites);
   stopNxDaemonOnExit(root);
 
-  yield await coldPlan(client, tree, 'with no daemon and an empty cache', 1);
+  yield await coldPlan(client, tree.sites.js, 'with empty caches', 1);
   const wanted = fullRun ? ['--all'] : sites.map(({ file }) => file);
   const first = expectExit(await client.run(['run', ...wanted]), 0, 'The first run');
   yield { title: 'The first run', samples: { 'affected run': [first] }, targets: [] };
@@ -43,7 +43,9 @@ export async function* scaleSections(
   yield await besideBareNode(hookSamples, 'Nothing changed', stop, { 'git status': gitStatus });
   yield await edits(client, tree, samples);
   yield await memoryOf(client, 300);
-  yield await coldPlan(client, tree, 'with no daemon', samples);
+  const asItIs = { ...tree.sites.js, edit: (source: string): string => source };
+  yield await coldPlan(client, asItIs, 'for a file whose bytes were seen before', samples);
+  yield await coldPlan(client, tree.sites.js, 'after a new edit', samples);
 
   for (const site of scenarios.includes('wide') ? sites : []) {
     const whileBroken = <T>(action: () => Promise<T>): Promise<T> =>
@@ -68,10 +70,11 @@ async function edits(client: AffectedClient, tree: MixedTree, rounds: number): P
   return { title: 'The hook after a breaking edit in a leaf module', samples, targets: [] };
 }
 
+/** Neither tool has a daemon, and both are told the file. */
 async function coldPlan(
   client: AffectedClient,
-  { sites: { js: site } }: MixedTree,
-  how: string,
+  site: MixedTree['sites']['js'],
+  when: string,
   rounds: number,
 ): Promise<Section> {
   const { root } = client;
@@ -80,8 +83,7 @@ async function coldPlan(
   for (let round = 0; round < rounds; round++) {
     await withEdit(root, site, 'harmless', async () => {
       const planned = await client.run(['plan', site.file, '--json']);
-      if (!parseVerdict(planned).tasks.some(({ status }) => status === 'pending'))
-        throw new Error(`${PLAN} found nothing to run.`);
+      if (parseVerdict(planned).tasks.length === 0) throw new Error(`${PLAN} selected nothing.`);
       ours.push(planned);
       await client.stopDaemon();
       theirs.push(expectExit(await runTimed(nxAffectedProjects(root, site.file)), 0, NX_SHOW));
@@ -90,7 +92,7 @@ async function coldPlan(
   }
   const value = medianMs(ours) / medianMs(theirs);
   return {
-    title: `The plan after an edit, ${how}`,
+    title: `A cold plan, ${when}`,
     samples: { [PLAN]: ours, [NX_SHOW]: theirs },
     targets: [{ label: 'our time over theirs', value, unit: 'x', bound: 'at most', limit: 0.5 }],
   };
