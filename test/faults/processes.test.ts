@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { blocked, SILENT, told } from '../support/answers.ts';
 import { daemonOf, gone } from '../support/daemon.ts';
-import { scripted, setValue } from '../support/projects.ts';
+import { COMMAND, scripted, setValue } from '../support/projects.ts';
 
 const running = (script: string, config = {}) =>
   scripted(['a'], { modules: { a: { command: ['node', '-e', script] } }, ...config });
@@ -17,6 +17,21 @@ test('a daemon that is killed mid-run leaves no child, and the hook still hears 
   await gone(orphan.pid);
   (await checkpoint.held()).release();
   expect(await hook).toMatchObject(blocked('is bad'));
+  await repo.expectUnharmed();
+});
+
+test('a command that is killed mid-run, under a shell or not, gives no pass and no block', async () => {
+  const modules = {
+    a: { command: COMMAND },
+    b: { command: ['sh', '-c', `${COMMAND.join(' ')}; exit`] },
+  };
+  const { repo, checkpoint } = await scripted(['a', 'b'], { modules });
+  for (const name of Object.keys(modules)) {
+    const hook = setValue(repo, name, 'hold');
+    process.kill((await checkpoint.held()).pid, 'SIGKILL');
+    expect(told(await hook).claude, name).toContain('not verified');
+    expect(await setValue(repo, name, 'mended')).toMatchObject(SILENT);
+  }
   await repo.expectUnharmed();
 });
 

@@ -1,4 +1,5 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from '@affected/core';
 import { execa } from 'execa';
 
 /** For a system that does not list its processes: a typical runner with its spare workers. */
@@ -20,7 +21,7 @@ export interface Family {
 
 /** Looks at all processes once, and then answers for the leader of any process group. */
 export async function takeCensus(): Promise<(leader: number) => Family> {
-  const rows = await (process.platform === 'linux' ? fromProc() : fromPs()).catch(() => []);
+  const rows = process.platform === 'linux' ? fromProc() : await fromPs().catch(() => []);
   if (rows.length === 0) return () => ({ bytes: ASSUMED_BYTES, hasOrphans: false });
   return (leader) => {
     const tree = new Set(rows.filter(({ pid }) => pid === leader));
@@ -34,16 +35,18 @@ export async function takeCensus(): Promise<(leader: number) => Family> {
 }
 
 /** Slim containers have no `ps`. Mapped files are left out, since processes share them. */
-async function fromProc(): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const name of (await readdir('/proc')).filter(Number)) {
-    const status = await readFile(`/proc/${name}/status`, 'latin1').catch(() => '');
-    const field = (key: string): number =>
-      Number(new RegExp(`^${key}:\\s*(\\d+)`, 'm').exec(status)?.[1] ?? 0);
-    const bytes = ((field('RssAnon') || field('VmRSS')) + field('VmSwap')) * 1024;
-    rows.push({ pid: Number(name), parent: field('PPid'), group: field('NSpgid'), bytes });
-  }
-  return rows;
+function fromProc(): Row[] {
+  return (attempt(() => readdirSync('/proc')) ?? []).filter(Number).map((name) => {
+    const status = attempt(() => readFileSync(`/proc/${name}/status`, 'utf8')) ?? '';
+    const field = (line: RegExp): number => Number(line.exec(status)?.[1] ?? 0);
+    const resident = field(/^RssAnon:\s*(\d+)/m) || field(/^VmRSS:\s*(\d+)/m);
+    return {
+      pid: Number(name),
+      parent: field(/^PPid:\s*(\d+)/m),
+      group: field(/^NSpgid:\s*(\d+)/m),
+      bytes: (resident + field(/^VmSwap:\s*(\d+)/m)) * 1024,
+    };
+  });
 }
 
 async function fromPs(): Promise<Row[]> {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Env } from '@affected/core';
+import { attempt, type Env } from '@affected/core';
 import { execa, type ResultPromise } from 'execa';
 import { reapIfOrphaned } from './reaper.ts';
 
@@ -93,11 +93,8 @@ export class ProcessGroup {
   signal(signal: NodeJS.Signals): void {
     const { pid } = this.child;
     if (!this.alive || pid === undefined) return;
-    try {
-      process.kill(process.platform === 'win32' ? pid : -pid, signal);
-    } catch {
-      // The group is empty already.
-    }
+    // The group may be empty already.
+    attempt(() => process.kill(process.platform === 'win32' ? pid : -pid, signal));
   }
 
   /** Waits for the exit. At the signal it asks the group to end, and ends it by force after the time. */
@@ -123,6 +120,14 @@ export class ProcessGroup {
     this.alive = false;
     this.#dismissReaper?.();
   }
+}
+
+/**
+ * Whether a user or the system ended it, as for want of memory, which says nothing about the code.
+ * A shell reports SIGKILL and SIGTERM of its child as 137 and 143.
+ */
+export function wasKilled(how: string): boolean {
+  return /\b(SIG(KILL|TERM|HUP|INT)|code (137|143))$/.test(how);
 }
 
 export function runningGroupIds(): number[] {

@@ -1,5 +1,5 @@
 import { unverified, type Ending } from '@affected/core';
-import { ProcessGroup, type GroupOptions } from './group.ts';
+import { ProcessGroup, wasKilled, type GroupOptions } from './group.ts';
 import { trimToFailure } from './trim.ts';
 
 const TEARDOWN_MS = 2000;
@@ -20,7 +20,8 @@ export async function runWhole(
 
   const { output } = group;
   if (code === 0) return { status: 'passed', failures: [] };
-  if (!started || code === NOT_FOUND) return unverified(`${program} ${how}`, output);
+  if (!started || code === NOT_FOUND || wasKilled(how))
+    return unverified(`${program} ${how}`, output);
   const message = `${how}\n${trimToFailure(output)}`.trim();
   return { status: 'failed', failures: [{ name: command.join(' '), message }], output };
 }

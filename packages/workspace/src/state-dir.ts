@@ -8,6 +8,6 @@ export function stateDirOf(root: string, env: Env): string {
   if (env.AFFECTED_CACHE_DIR) return resolve(root, env.AFFECTED_CACHE_DIR);
   const commonDir = commonDirOf(root);
   if (commonDir) return join(commonDir, 'affected');
-  const userCache = env.XDG_CACHE_HOME ?? env.LOCALAPPDATA ?? join(env.HOME ?? homedir(), '.cache');
+  const userCache = env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), '.cache');
   return join(userCache, 'affected', digest(root));
 }
