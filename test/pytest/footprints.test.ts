@@ -124,6 +124,14 @@ describe.each(BOTH)('on the %s Python', (python) => {
         ),
         'ignored/link',
       ],
+      frameless: [
+        asserting(
+          'not monkeypatch.delattr("sys._getframe") and open("ignored/frameless").read() == "1"',
+          '',
+          'monkeypatch',
+        ),
+        'ignored/frameless',
+      ],
       patched: [
         asserting(
           'not monkeypatch.setattr("os.getcwd", lambda: "/") and open("ignored/patched").read() == "1"',
@@ -138,7 +146,7 @@ describe.each(BOTH)('on the %s Python', (python) => {
       ],
     };
     const data =
-      'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched link'.split(' ');
+      'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched link frameless'.split(' ');
     const repo = pythonRepo(
       {
         'pyproject.toml': config('addopts = "--doctest-modules"', 'testpaths = ["tests"]'),
@@ -181,7 +189,7 @@ describe.each(BOTH)('on the %s Python', (python) => {
         'tests/test_writes.py': [
           'import pathlib, runpy',
           'def test_it(tmp_path):',
-          '    for folder in tmp_path, pathlib.Path("out"):',
+          '    for folder in tmp_path, tmp_path / "site-packages", pathlib.Path("out"):',
           '        folder.mkdir(exist_ok=True)',
           '        (folder / "made.py").write_text(f"N = {str(tmp_path)!r}")',
           '        assert runpy.run_path(str(folder / "made.py"))["N"]',

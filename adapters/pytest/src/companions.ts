@@ -1,7 +1,8 @@
 import type { WorkspaceView } from '@affected/core';
 import type { PythonFailure } from './protocol.ts';
 
-const NO_SUBMODULE = /^AttributeError: module '([\w.]+)' has no attribute '(\w+)'/m;
+/** A package's own `__getattr__` may give only the name. */
+const NO_SUBMODULE = /^AttributeError: (?:module '?([\w.]+)'? has no attribute )?'?(\w+)('|$)/m;
 
 /**
  * A test can use `a.b` after `import a` only because another test file imports `a.b`, and a plain run
@@ -14,8 +15,8 @@ export function companionsFor(
 ): string[] {
   const patterns = failures.flatMap(({ text }) => {
     const [, module, name] = NO_SUBMODULE.exec(text) ?? [];
-    const parent = module?.replaceAll('.', '\\.');
-    return parent
+    const parent = module?.replaceAll('.', '\\.') ?? '[\\w.]+';
+    return name
       ? `^((import|from) ${parent}\\.|from ${parent} import (\\([^)]*|.*)\\b)${name}\\b`
       : [];
   });

@@ -8,6 +8,7 @@ import {
   type Task,
   type Usage,
 } from '@affected/core';
+import { wasKilled } from '@affected/process';
 import { companionsFor } from './companions.ts';
 import { asFailure, endingOf, wrongCheckoutIn } from './endings.ts';
 import type { Parent } from './parent.ts';
@@ -23,8 +24,6 @@ const UNRECORDED: PythonUsage = {
   blind: 'ended without a record',
   usesService: false,
 };
-/** Someone else sends these, as when memory runs out, so they say nothing about the code. */
-const KILLED = /^Python was ended by SIG(KILL|TERM|HUP|INT)$/;
 const NO_TESTS: Ending = { status: 'excluded', failures: [], note: 'holds no tests' };
 
 export interface Setting {
@@ -196,7 +195,7 @@ export class TestRun {
       ...own,
       inputs: own.inputs.concat(...implied),
     }));
-    const killed = failures.find(({ text }) => recorded === UNRECORDED && KILLED.test(text));
+    const killed = failures.find(({ text }) => recorded === UNRECORDED && wasKilled(text));
     const holdsNoTests = isEmpty && failures.length === 0;
     if (holdsNoTests) this.#empty.push([task, usage]);
     const ending =

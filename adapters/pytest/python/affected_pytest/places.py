@@ -18,6 +18,11 @@ _RUNNER = {"pytest", "_pytest", "pluggy", "iniconfig", "py", "importlib_metadata
 _WRITTEN_IN_TESTS = ("<doctest ", "<skipif ", "<xfail ")
 #: `py.path`, which ships with pytest but works for whoever calls it.
 _PATH_LIBRARY = os.path.join("_pytest", "_py", "")
+#: Hypothesis reads all loaded source for constants, which only steer its random choices.
+_CONSTANT_FINDER = os.path.join("hypothesis", "internal", "constants_ast.py")
+
+# Tests remove this.
+_getframe = sys._getframe
 
 
 class Place(enum.Enum):
@@ -47,7 +52,7 @@ def package_of(filename: str) -> str | None:
 
 def _classify(filename: str) -> Place:
     package = package_of(filename)
-    if package in _RUNNER or filename.startswith(OURS):
+    if package in _RUNNER or filename.startswith(OURS) or filename.endswith(_CONSTANT_FINDER):
         return Place.RUNNER
     if package is not None:
         return Place.LIBRARY
@@ -58,7 +63,7 @@ def _classify(filename: str) -> Place:
 
 def frames() -> Iterator[FrameType]:
     """The stack, from the innermost frame that is not the recorder's."""
-    frame: FrameType | None = sys._getframe(1)
+    frame: FrameType | None = _getframe(1)
     while frame and frame.f_code.co_filename.startswith(OURS):
         frame = frame.f_back
     while frame:

@@ -24,7 +24,7 @@ def parts_of(data: bytes) -> list[Part] | None:
         with warnings.catch_warnings(record=True) as raised:
             warnings.simplefilter("always")
             tree = ast.parse(source)
-            compile(tree, "module.py", "exec", dont_inherit=True)
+            compile(source, "module.py", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError):
         return None
     splitter = _Splitter(source)

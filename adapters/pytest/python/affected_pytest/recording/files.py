@@ -21,6 +21,8 @@ _IMPORT_SYSTEM = (
     "importlib_metadata",
 )
 _LOADERS = ("<frozen importlib", "<frozen zipimport")
+#: No result rests on these, and many processes may fill them at once.
+_CACHES = tuple(f"{os.sep}{name}{os.sep}" for name in ("__pycache__", ".hypothesis"))
 _STATS = ("stat", "lstat", "access")
 
 
@@ -77,6 +79,7 @@ class Files:
         name = path_in(path)
         if (
             not name
+            or _is_cache(name)
             or (kind, name) in self._usage.facts
             or (caller() is Place.RUNNER and not self.counts_for_runner(kind, name))
             or place_of(name + os.sep) is not Place.PROJECT
@@ -106,7 +109,7 @@ class Files:
 
     def _opened(self, path: object, _mode: object, flags: int) -> None:
         name = "" if path is self._usage.journal else path_in(path)
-        if not name or name.endswith(".pyc") or "__pycache__" in name:
+        if not name or name.endswith(".pyc"):
             return
         if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and not (
             name.endswith(".py") and _is_loading_module()
@@ -167,14 +170,15 @@ class Files:
 
     def _alters(self, path: object, directory: int | None = -1) -> None:
         name = path_in(path) if directory in (-1, None) else ""
-        if name and not is_within(self.private, name) and caller() is not Place.RUNNER:
+        is_private = not name or _is_cache(name) or is_within(self.private, name)
+        if not is_private and caller() is not Place.RUNNER:
             self._usage.share()
 
     def _wrote(
         self, path: object, directory: int | None = -1, *, whole: bool = False, is_own: bool = True
     ) -> None:
         name = path_in(path)
-        if not name or directory not in (-1, None) or "__pycache__" in name or name == os.devnull:
+        if not name or directory not in (-1, None) or _is_cache(name) or name == os.devnull:
             return
         self._alters(name)
         if self.is_own(name):
@@ -184,6 +188,10 @@ class Files:
         elif whole:
             self._own.add(name)
         self._usage.note("output", name)
+
+
+def _is_cache(path: str) -> bool:
+    return any(name in path + os.sep for name in _CACHES)
 
 
 def _is_loading_module() -> bool:

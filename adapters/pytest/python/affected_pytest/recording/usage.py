@@ -87,15 +87,15 @@ class Usage:
         if set(of["awaited"]) - set(of["arrived"]):
             of["blind"].append("starts a child process")
 
+        generated = set(of["generated"])
         libraries = defaultdict(list)
-        for path in of["library"]:
+        for path in set(of["library"]) - generated:
             libraries[package_of(path)].append(path)
         for paths in libraries.values():
             of["file"] += paths if len(paths) <= _SMALL_LIBRARY_FILES else []
         entered = defaultdict(list)
         for path, line in of["code"]:
             entered[path].append(line)
-        generated = set(of["generated"])
         return {
             "inputs": [
                 (kind, subject)
