@@ -1,5 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { BUILD, messageOf, unverified, type TaskResult, type Verdict } from '@affected/core';
+import {
+  BUILD,
+  groupBy,
+  messageOf,
+  unverified,
+  type TaskResult,
+  type Verdict,
+} from '@affected/core';
 import type { Outcome, Watcher } from './job.ts';
 import type { Plan, Ran, Step } from './plan.ts';
 import { describeBroken, resultOf, resultOfRun, verdictOf } from './results.ts';
@@ -89,14 +96,18 @@ export class Check {
 
   async #run(): Promise<void> {
     while (!this.cancelled) {
-      const plan = await this.#planning.plan(this.#ran);
+      const ran = new Map(this.#ran);
+      const plan = await this.#planning.plan(ran);
       if (this.cancelled) return;
+      // The plan takes a task that ended meanwhile for pending.
+      if ([...this.#ran].some(([key, one]) => ran.get(key) !== one)) continue;
       if (this.plan && this.#planning.wasEditedSince(this.plan)) this.#retries.forgetCleanRuns();
       this.plan = plan;
       this.#results = new Map();
       for (const step of plan.steps) this.#results.set(step.key, this.#resultFor(step));
       const pending = plan.steps.filter(({ key }) => this.#isPending(key));
       if (pending.length === 0) return;
+      warmWaiting(plan, pending);
       const allRan = await this.#runSteps(plan, this.#readyAmong(pending));
       if (allRan && this.#planning.isCurrent(plan)) return;
     }
@@ -177,4 +188,11 @@ export class Check {
       this.#events.emit('update');
     }, pauseMs).unref();
   }
+}
+
+/** Their runners start while the builds that they wait for run. */
+function warmWaiting({ project }: Plan, pending: readonly Step[]): void {
+  const waiting = pending.filter(({ waitsFor, task }) => waitsFor && task.kind !== BUILD);
+  const suites = groupBy(waiting, ({ suite }) => suite.id).slice(0, project.context.concurrency);
+  for (const [{ suite, task }] of suites) suite.warm?.(project.contextOf(task.module));
 }

@@ -1,4 +1,4 @@
-import { digestOf, likeliestFirst, type RunContext } from '@affected/core';
+import { BUILD, digestOf, likeliestFirst, type RunContext } from '@affected/core';
 import { Batch } from './batch.ts';
 import { attemptsIn } from './evidence.ts';
 import type { Job, Outcome, Watcher } from './job.ts';
@@ -73,8 +73,20 @@ export class Scheduler {
     return id;
   }
 
-  #dispatch(): void {
+  /** Tests wait for builds, so one build always goes first if the likeliest test fits beside it. */
+  #inTurn(): Job[] {
     const queued = [...this.#queue].sort(inOrder);
+    const isBuild = ({ step }: Job): boolean => step.task.kind === BUILD;
+    const [first] = queued;
+    const build = queued.find(isBuild);
+    const hasRoom = first && first.step.parallelism < first.plan.project.context.concurrency;
+    return build && hasRoom && ![...this.#batches.keys()].some((batch) => isBuild(batch.first))
+      ? [build, ...queued.filter((job) => job !== build)]
+      : queued;
+  }
+
+  #dispatch(): void {
+    const queued = this.#inTurn();
     for (const first of queued) {
       const active = [...this.#batches];
       if (
