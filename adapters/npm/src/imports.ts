@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import {
   ANYWHERE,
+  cached,
   childOf,
   digestOf,
   isOutside,
@@ -88,9 +89,7 @@ class Placer {
       return this.#placeRelative(posix.join(parentOf(file), specifier));
     if (isBuiltin(specifier) || /^(node|data|https?):/.test(specifier)) return [];
     const key = `${parentOf(file)} ${specifier}`;
-    const targets = this.#bare.get(key) ?? this.#placeBare(file, specifier);
-    this.#bare.set(key, targets);
-    return targets;
+    return cached(this.#bare, key, () => this.#placeBare(file, specifier));
   }
 
   #placeRelative(path: string): string[] {

@@ -1,6 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digest, digestOf, isOutside, relativeTo, type WorkspaceView } from '@affected/core';
+import {
+  cached,
+  digest,
+  digestOf,
+  isOutside,
+  relativeTo,
+  type WorkspaceView,
+} from '@affected/core';
 import * as z from 'zod';
 import { buildGraphOf } from './builds/graph.ts';
 import { parseManifest, runtimeDependenciesOf } from './manifest.ts';
@@ -99,9 +106,7 @@ class Install {
   }
 
   #read(dir: string): Installed {
-    const installed = this.#installed.get(dir) ?? readInstalled(this.#root, dir);
-    this.#installed.set(dir, installed);
-    return installed;
+    return cached(this.#installed, dir, () => readInstalled(this.#root, dir));
   }
 }
 

@@ -1,4 +1,4 @@
-import { BUILD, taskKey, type Input, type Task } from '@affected/core';
+import { BUILD, cached, taskKey, type Input, type Task } from '@affected/core';
 import { attemptsIn, type Evidence } from './evidence.ts';
 import type { Entry } from './plan.ts';
 import type { Project } from './project.ts';
@@ -43,15 +43,16 @@ export class Builds {
 
   /** Whether its output is what its sources give, as are those of the builds before it. */
   holds({ key, task, suite }: Entry): boolean {
-    const holds =
-      this.#holds.get(key) ??
-      (!task.ending &&
+    return cached(
+      this.#holds,
+      key,
+      () =>
+        !task.ending &&
         this.neededBy(task).every((upstream) => this.holds(upstream)) &&
         this.#state.records
           .historyOf(key)
-          .passes.some((pass) => this.#evidence.differences(task, suite, pass).length === 0));
-    this.#holds.set(key, holds);
-    return holds;
+          .passes.some((pass) => this.#evidence.differences(task, suite, pass).length === 0),
+    );
   }
 
   /** All that these builds and those before them write. */

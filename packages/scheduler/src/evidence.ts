@@ -1,5 +1,6 @@
 import type { Attempt, History } from '@affected/cache';
 import {
+  cached,
   differences,
   digestOf,
   filesAmong,
@@ -44,11 +45,9 @@ export class Evidence {
   }
 
   differences(task: Task, suite: Suite, footprint: Footprint): Difference[] {
-    const found =
-      this.#differences.get(footprint) ??
-      differences(footprint, this.#present(task, suite, footprint));
-    this.#differences.set(footprint, found);
-    return found;
+    return cached(this.#differences, footprint, () =>
+      differences(footprint, this.#present(task, suite, footprint)),
+    );
   }
 
   /** The first attempt that holds. One that holds byte for byte goes first, as that needs no runner. */

@@ -1,5 +1,5 @@
 import type { Store } from '@affected/cache';
-import type { Schema } from '@affected/core';
+import { cached, type Schema } from '@affected/core';
 import { Disk, Ledger, type Hashed, type LedgerRow } from '@affected/workspace';
 
 /** A row counts only if its stamp matches, so a closer look would cost a cold start for nothing. */
@@ -26,11 +26,11 @@ export class Ledgers {
 
   named(name: string): Ledger {
     const key = `${name} ${this.disk.root}`;
-    const ledger =
-      this.#ledgers.get(name) ??
-      new Ledger(() => this.#store.read('ledgers', key, rowsSchema<LedgerRow>()) ?? []);
-    this.#ledgers.set(name, ledger);
-    return ledger;
+    return cached(
+      this.#ledgers,
+      name,
+      () => new Ledger(() => this.#store.read('ledgers', key, rowsSchema<LedgerRow>()) ?? []),
+    );
   }
 
   save(exists: (path: string) => boolean): void {

@@ -1,5 +1,6 @@
 import {
   BUILD,
+  cached,
   digestOf,
   messageOf,
   standIn,
@@ -127,9 +128,7 @@ export class Project {
   }
 
   definitionOf({ definition }: Task): string {
-    const full = this.#definitions.get(definition) ?? digestOf([this.#setting, definition]);
-    this.#definitions.set(definition, full);
-    return full;
+    return cached(this.#definitions, definition, () => digestOf([this.#setting, definition]));
   }
 
   /** Has each sketch that the selection reaches filled in. Says whether this project is outdated by that. */
@@ -146,9 +145,7 @@ export class Project {
   }
 
   list(suite: Suite): Promise<Listing> {
-    const listing = this.#listings.get(suite) ?? this.#list(suite);
-    this.#listings.set(suite, listing);
-    return listing;
+    return cached(this.#listings, suite, () => this.#list(suite));
   }
 
   async #list(suite: Suite): Promise<Listing> {
@@ -174,10 +171,8 @@ export class Project {
 
   #contextOf(module: Module): RunContext {
     const { env } = this.settingsOf(module);
-    const context =
-      this.#contexts.get(module.name) ??
-      (env ? { ...this.#base, env: { ...this.#base.env, ...env } } : this.#base);
-    this.#contexts.set(module.name, context);
-    return context;
+    return cached(this.#contexts, module.name, () =>
+      env ? { ...this.#base, env: { ...this.#base.env, ...env } } : this.#base,
+    );
   }
 }

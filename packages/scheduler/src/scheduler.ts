@@ -1,4 +1,4 @@
-import { BUILD, digestOf, likeliestFirst, type RunContext } from '@affected/core';
+import { BUILD, cached, digestOf, likeliestFirst, type RunContext } from '@affected/core';
 import { Batch } from './batch.ts';
 import { attemptsIn } from './evidence.ts';
 import type { Job, Outcome, Watcher } from './job.ts';
@@ -68,9 +68,7 @@ export class Scheduler {
   }
 
   #idOf(context: RunContext): string {
-    const id = this.#contextIds.get(context) ?? digestOf([context.env, context.node]);
-    this.#contextIds.set(context, id);
-    return id;
+    return cached(this.#contextIds, context, () => digestOf([context.env, context.node]));
   }
 
   /** Tests wait for builds, so one build always goes first if the likeliest test fits beside it. */

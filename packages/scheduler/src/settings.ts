@@ -1,4 +1,5 @@
 import {
+  cached,
   folderOf,
   isWithin,
   UserError,
@@ -59,8 +60,6 @@ export class Settings {
   }
 
   #matcherFor(pattern: string): (file: string) => boolean {
-    const matcher = this.#matchers.get(pattern) ?? globMatcher(pattern);
-    this.#matchers.set(pattern, matcher);
-    return matcher;
+    return cached(this.#matchers, pattern, () => globMatcher(pattern));
   }
 }

@@ -1,5 +1,5 @@
 import { idOf, storedSnapshot, type Attempt, type Remote, type Snapshots } from '@affected/cache';
-import { digestOf } from '@affected/core';
+import { cached, digestOf } from '@affected/core';
 import { footprintSchema } from '@affected/core/schemas';
 import * as z from 'zod';
 import type { Entry, Plan, Ran, Step } from './plan.ts';
@@ -61,10 +61,9 @@ export class Sharing {
   }
 
   #read(name: string): Promise<Pass[]> {
-    const passes =
-      this.#passes.get(name) ?? this.#remote.read(name, passesSchema).then((found) => found ?? []);
-    this.#passes.set(name, passes);
-    return passes;
+    return cached(this.#passes, name, () =>
+      this.#remote.read(name, passesSchema).then((found) => found ?? []),
+    );
   }
 
   #download(id: string): Promise<void> {
@@ -83,9 +82,7 @@ export class Sharing {
   }
 
   #once(key: string, transfer: () => Promise<void>): Promise<void> {
-    const done = this.#transfers.get(key) ?? transfer();
-    this.#transfers.set(key, done);
-    return done;
+    return cached(this.#transfers, key, () => transfer());
   }
 }
 

@@ -35,7 +35,7 @@ interface Entry extends Stamp {
   type: PathType;
   digest: string | undefined;
   listing: Listing | undefined;
-  /** It was read so soon after a write that another write could leave the same stats. */
+  /** The reading failed, or came so soon after a write that another could leave the same stats. */
   racy: boolean;
   /** These three are ticks, to compare with a mark's. */
   seenAt: number;
@@ -81,7 +81,9 @@ export class Disk {
     if (entry.type !== 'file') return entry.type;
     if (entry.digest === undefined) {
       entry.racy = isRecent(entry);
-      entry.digest = this.#hash(entry);
+      const digest = this.#hash(entry);
+      entry.racy ||= digest === undefined;
+      entry.digest = digest ?? 'unreadable';
     }
     return entry.digest;
   }
@@ -92,7 +94,9 @@ export class Disk {
     if (entry.type !== 'folder') return EMPTY;
     if (!entry.listing) {
       entry.racy = isRecent(entry);
-      entry.listing = list(entry.absolute);
+      const listing = attempt(() => list(entry.absolute));
+      entry.racy ||= !listing;
+      entry.listing = listing ?? EMPTY;
       this.readCount += 1;
     }
     return entry.listing;
@@ -235,12 +239,12 @@ export class Disk {
     return true;
   }
 
-  #hash({ absolute, ino, size, mtimeMs, ctimeMs, racy }: Entry): string {
+  #hash({ absolute, ino, size, mtimeMs, ctimeMs, racy }: Entry): string | undefined {
     this.readCount += 1;
     // Its stats stand for its bytes, once they are too old for a write to leave them the same.
     if (size > HASH_LIMIT_BYTES)
       return digestOf([ino, size, mtimeMs, ctimeMs, racy && Math.random()]);
-    return attempt(() => digestOfFile(absolute, size)) ?? 'unreadable';
+    return attempt(() => digestOfFile(absolute, size));
   }
 }
 
@@ -271,7 +275,7 @@ function listingFrom(content: string): Listing {
 
 function list(absolute: string): Listing {
   const listing: Listing = { names: [], folders: new Set() };
-  for (const entry of attempt(() => readdirSync(absolute, { withFileTypes: true })) ?? []) {
+  for (const entry of readdirSync(absolute, { withFileTypes: true })) {
     if (UNLISTED.has(entry.name)) continue;
     listing.names.push(entry.name);
     if (entry.isDirectory()) listing.folders.add(entry.name);

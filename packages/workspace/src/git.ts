@@ -78,7 +78,8 @@ export async function textAt(
   return 'error' in shown ? '' : shown.output;
 }
 
-export async function trackedButIgnored(root: string, env: Env): Promise<string[]> {
+/** Nothing, if git cannot tell. */
+export async function trackedButIgnored(root: string, env: Env): Promise<string[] | undefined> {
   const listed = await git(root, env, [
     'ls-files',
     '-z',
@@ -86,7 +87,7 @@ export async function trackedButIgnored(root: string, env: Env): Promise<string[
     '--ignored',
     '--exclude-standard',
   ]);
-  return 'error' in listed ? [] : splitAtNul(listed.output);
+  return 'error' in listed ? undefined : splitAtNul(listed.output);
 }
 
 /** Git lists a submodule as one path, which stands for all its files, and any other nested repository as a folder. */

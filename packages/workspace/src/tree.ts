@@ -1,6 +1,15 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { childOf, digest, isWithin, nameOf, relativeTo, stemOf, type Env } from '@affected/core';
+import {
+  cached,
+  childOf,
+  digest,
+  isWithin,
+  nameOf,
+  relativeTo,
+  stemOf,
+  type Env,
+} from '@affected/core';
 import ignore, { type Ignore } from 'ignore';
 import type { Disk, Listing } from './disk.ts';
 import { trackedButIgnored } from './git.ts';
@@ -100,12 +109,8 @@ export class Tree {
   named(stem: string): string[] {
     if (!this.#byStem) {
       this.#byStem = new Map();
-      for (const path of [...this.files, ...this.#folders.keys()]) {
-        const key = stemOf(nameOf(path));
-        const paths = this.#byStem.get(key) ?? [];
-        this.#byStem.set(key, paths);
-        paths.push(path);
-      }
+      for (const path of [...this.files, ...this.#folders.keys()])
+        cached(this.#byStem, stemOf(nameOf(path)), () => []).push(path);
     }
     return this.#byStem.get(stem) ?? [];
   }
@@ -171,10 +176,10 @@ export class Tree {
     if (!this.#gitFiles) return [];
     const ruleSources = [...this.#rules.values()].map(({ source }) => source);
     const when = [this.#disk.writtenAtMs(this.#gitFiles.index), ...ruleSources].join();
-    const files =
-      this.#tracked.get('.', when) ??
-      this.#tracked.put('.', when, await trackedButIgnored(this.#disk.root, env));
-    return files.filter(
+    const known = this.#tracked.get('.', when);
+    const files = known ?? (await trackedButIgnored(this.#disk.root, env));
+    if (files && !known) this.#tracked.put('.', when, files);
+    return (files ?? []).filter(
       (file) => !isWithin(this.#stateDir, file) && this.#disk.typeOf(file) === 'file',
     );
   }
