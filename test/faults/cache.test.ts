@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { blocked, SILENT } from '../support/answers.ts';
 import { writeFiles } from '../support/npm-workspace.ts';
-import { ROUND, SHOP, TOTAL_TEST } from '../support/projects.ts';
+import { ROUND, scripted, SHOP, TOTAL_TEST } from '../support/projects.ts';
 import { Repo, scratch } from '../support/repo.ts';
 
 const DAY_SECONDS = 24 * 3600;
@@ -48,6 +48,14 @@ test('a truncated or garbage cache is a miss, in a terminal and in the middle of
   damage(DAMAGES.truncated!);
   expect(await repo.stop({ stop_hook_active: true })).toMatchObject(SILENT);
   await repo.expectUnharmed();
+});
+
+test('where nothing can be stored, each verdict is still right', async () => {
+  const { repo } = await scripted();
+  repo.env = { AFFECTED_CACHE_DIR: repo.path('check.cjs/cache') };
+  expect((await repo.run(['--all'])).status).toBe('passed');
+  repo.write({ 'a/value.txt': 'bad' });
+  expect((await repo.run()).failed).toEqual(['a']);
 });
 
 test("past its limit, the cache drops the records and the tools' folders that were used longest ago", () => {

@@ -23,7 +23,7 @@ async function expectCaught(repo: Repo, place = (path: string): string => path):
   const stop = await repo.stop();
   expect(stop).toMatchObject(blocked(`${place(TESTS[0]!)}:3`));
   expect(stop).toMatchObject(blocked(`${place(TESTS[1]!)}:2`));
-  expect(await repo.plan()).toMatchObject({ ran: TESTS.map(place) });
+  expect((await repo.run()).failed).toEqual(TESTS.map(place));
 }
 
 test('config, manifests, ignore rules and sources with a byte order mark, CRLF and comments', async () => {
@@ -39,7 +39,7 @@ test('config, manifests, ignore rules and sources with a byte order mark, CRLF a
       '.gitignore': `out\n# Installed\n${IGNORED}`,
       'out/test_ignored.py': 'assert False\n',
     },
-    // pytest refuses the mark in its config, and Jest in a package.json.
+    // pytest refuses the mark in its config, and Jest in a package.json that it reads.
     (path, text) => {
       const mark = /pyproject|(core|old)\/package/.test(path) ? '' : '\ufeff';
       return [path, mark + text.replaceAll('\n', '\r\n')];

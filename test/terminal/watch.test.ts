@@ -91,15 +91,18 @@ test('writes', () => writeFileSync('packages/cart/out.txt', String(round(Date.no
   expect(await screen.exitCode).toBe(0);
 });
 
-test('a broken config is shown, and the next save can mend it', async () => {
+test('a broken config is shown, the next save can mend it, and the end of the root is the end', async () => {
   const { repo } = await scripted();
   const config = repo.read('affected.config.json');
-  const { next } = watching(repo);
+  const { screen, next } = watching(repo);
   await next();
   repo.write({ 'affected.config.json': '{"modlues": {}}' });
   expect(await next()).toMatch(/Not verified: affected.config.json.*modlues/);
   repo.write({ 'affected.config.json': config });
   expect(await next()).toContain('1 task: 1 passed');
+  repo.remove('.');
+  expect(await screen.exitCode).toBe(3);
+  expect(screen.text).toContain('is gone');
 });
 
 test('a file that was saved while there was no verdict still has its formatting checked', async () => {
@@ -130,7 +133,7 @@ test("D2: only the project's folders are watched, and with no watches left it sc
   expect(await next()).toContain('Changed: a/empty/first.txt');
   expect(screen.text).not.toContain('scanned instead');
 
-  for (const name of ['b', 'c']) mkdirSync(repo.path(name));
+  mkdirSync(repo.path('fourth'));
   await screen.shows(/scanned instead: ENOSPC/);
   repo.write({ 'a/value.txt': 'bad', 'a/new/file.txt': '' });
   expect(await next()).toContain('1 failed');

@@ -1,4 +1,5 @@
-import { messageOf } from '@affected/core';
+import { existsSync } from 'node:fs';
+import { messageOf, UserError } from '@affected/core';
 import { FORMAT } from '@affected/core/explanation';
 import {
   listSome,
@@ -172,6 +173,7 @@ export class Session {
   async #look(): Promise<void> {
     const { state } = this.#engine;
     const startedAt = performance.now();
+    if (!existsSync(state.root)) throw new UserError(`${state.root} is gone`);
     await state.sweep(this.#request.env);
     if (!this.#invocation.hangUp.aborted)
       this.#trigger.follow(state.tree.folders, performance.now() - startedAt);
