@@ -33,11 +33,9 @@ export function showProgress(check: Check, { screen, print }: Invocation): () =>
     });
     const lines = ended.map((task) => renderEnded(task, palette)).join('');
     hasLines ||= lines !== '';
-    const status = isOver
-      ? ''
-      : unwrapped(renderStatus(tasks, performance.now() - startedAt, palette));
-    const text = screen.isLive ? ERASE_LINE + lines + status : lines;
-    if (text) print(text);
+    if (!screen.isLive) return lines ? print(lines) : undefined;
+    const elapsedMs = performance.now() - startedAt;
+    print(ERASE_LINE + lines + (isOver ? '' : unwrapped(renderStatus(tasks, elapsedMs, palette))));
   };
   check.onUpdate(() => isOver || draw());
   const timer = screen.isLive ? setInterval(draw, FRAME_MS) : undefined;

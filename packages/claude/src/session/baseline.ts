@@ -15,7 +15,7 @@ const KEPT = { files: 500, characters: 1_000_000 };
 export class Baseline {
   readonly #engine: Engine;
   readonly #tables: Tables<Notes>;
-  #changed = { when: '', files: [] as string[] };
+  #changed: { since: string; layout: string; generation: number; files: string[] } | undefined;
   #uncommitted = { when: '', files: undefined as string[] | undefined };
 
   constructor(engine: Engine, tables: Tables<Notes>) {
@@ -86,17 +86,23 @@ export class Baseline {
   /** The files that differ from the start, or from what git brought in, as of the last sweep. */
   changed(): readonly string[] {
     const { tree, disk } = this.#engine.state;
-    const { snapshot } = this;
-    const when = this.#now();
+    const [{ snapshot }, last, since] = [this, this.#changed, this.#since()];
     if (!snapshot) return [];
-    if (when === this.#changed.when) return this.#changed.files;
-    const files = new Set<string>();
-    for (const file of tree.files) if (snapshot.get(file) !== disk.contentOf(file)) files.add(file);
-    for (const file of snapshot.keys()) if (!tree.files.has(file)) files.add(file);
-    for (const file of this.#tables.table('brought').keys())
-      if (this.differsFromPull(file)) files.add(file);
-    this.#changed = { when, files: [...files] };
-    return this.#changed.files;
+    const isSameTree = last?.since === since && last.layout === tree.layout;
+    if (isSameTree && last.generation === tree.generation) return last.files;
+
+    const rewritten = isSameTree ? disk.rewrittenAfter(last.generation) : undefined;
+    const brought = this.#tables.table('brought');
+    const differs = (file: string): boolean =>
+      snapshot.get(file) !== (tree.files.has(file) ? disk.contentOf(file) : undefined) ||
+      (brought.has(file) && this.differsFromPull(file));
+    const suspects =
+      last && rewritten
+        ? [...last.files, ...rewritten]
+        : [...tree.files, ...snapshot.keys(), ...brought.keys()];
+    const files = [...new Set(suspects.filter(differs))];
+    this.#changed = { since, layout: tree.layout, generation: tree.generation, files };
+    return files;
   }
 
   /** Undoing what git brought in is a change too, though the file is then as it was at the start. */
@@ -107,7 +113,8 @@ export class Baseline {
 
   /** As of the last sweep, or nothing if git cannot tell. */
   async uncommitted(env: Env): Promise<string[] | undefined> {
-    const when = this.#now();
+    // The sweep sees git's index too.
+    const when = `${this.#since()} ${this.#engine.state.tree.generation}`;
     if (!this.head || when !== this.#uncommitted.when) {
       const changes = await uncommittedChanges(this.#engine.root, env);
       this.#uncommitted = { when, files: 'files' in changes ? changes.files : undefined };
@@ -141,9 +148,9 @@ export class Baseline {
     );
   }
 
-  /** The sweep sees git's index too, so while this stays the same, so does what git would say. */
-  #now(): string {
-    return [this.#engine.state.tree.generation, this.start?.snapshot, this.head?.stamp].join();
+  /** Changes with the start, and whenever HEAD has moved. */
+  #since(): string {
+    return `${this.start?.snapshot} ${this.head?.stamp}`;
   }
 
   #saveTree(): Pick<Notes['start'], 'snapshot' | 'timeMs'> {
