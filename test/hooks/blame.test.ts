@@ -183,12 +183,14 @@ test('H5: a shell edit that is committed at once in a new worktree is caught', a
   expect(await agent.stop()).toMatchObject(blocked(`in ${path}`));
 });
 
-test('H3: a failure with no earlier result blocks for one prompt only', async () => {
+test('H3: a failure with no earlier result says so each time, and blocks for one prompt only', async () => {
   const { repo } = await scripted();
   repo.write({ 'a/value.txt': 'bad' });
   await repo.sessionStart();
   repo.write({ 'a/other.txt': '1' });
-  expect(await repo.stop()).toMatchObject(blocked('No earlier result'));
+  const caveat = blocked('No earlier result to compare with: a');
+  expect(await repo.edited('a/other.txt')).toMatchObject(caveat);
+  expect(await repo.stop()).toMatchObject(caveat);
   expect(told(await repo.stop(AGAIN))).toEqual(shown('still failing'));
   repo.write({ 'a/other.txt': '2' });
   expect(told(await repo.stop({ prompt_id: 'second' }))).toEqual(shown('may not be the cause'));

@@ -31,13 +31,7 @@ test('V4: compacting does not reset the start of the session', async () => {
   expect(await repo.stop()).toMatchObject(blocked('the value is bad'));
 });
 
-test('V4: with no noted start, all uncommitted work is checked', async () => {
-  const { repo } = await scripted();
-  repo.write({ 'a/value.txt': 'bad' });
-  expect(await repo.stop()).toMatchObject(blocked('the value is bad'));
-});
-
-test('V6: no command writes the index or needs its lock', async () => {
+test('V4, V6: with no noted start all uncommitted work is checked, and nothing writes the index or needs its lock', async () => {
   const { repo } = await scripted(['a', 'b']);
   repo.write({ 'a/value.txt': 'bad' });
   // Plain `git status` would now refresh the index.
@@ -178,14 +172,6 @@ test('H3: old and new failures in one file are told apart', async () => {
   expect(answer.stderr).not.toContain('is old');
   repo.replace(TOTAL_TEST, 'toBe(109)', '\n\ntoBe(108)');
   expect(told(await repo.stop(AGAIN))).toEqual(released('already failed before this session'));
-});
-
-test('H3: with no earlier result, each summary says so', async () => {
-  const { repo } = await scripted();
-  await repo.sessionStart();
-  const caveat = blocked('No earlier result to compare with: a');
-  expect(await setValue(repo, 'a', 'bad')).toMatchObject(caveat);
-  expect(await repo.stop()).toMatchObject(caveat);
 });
 
 test('H3: a prompt that changed nothing runs nothing and never blocks', async () => {

@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import type { Payload } from '@affected/claude/payload';
 import type { HookAnswer } from '@affected/claude/protocol';
 import { homeOf, locate } from '@affected/claude/route';
+import { attempt } from '@affected/core/errors';
 import type * as Recipes from '@affected/recipes/hook';
+import { refuseHuge } from '@affected/workspace/huge';
 import { findRoot } from '@affected/workspace/root';
 
 const EVENTS = ['SessionStart', 'PreToolUse', 'Notification', 'Stop'];
@@ -21,8 +23,7 @@ export function answerOfRecipes(
 
   const configs = new Map<string, string>();
   for (const root of rootsOf(payload)) {
-    const path = join(root, 'affected.config.json');
-    const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
+    const text = attempt(() => configIn(root)) ?? '';
     if (text.includes('"recipes"') && isAllowed(root)) configs.set(root, text);
   }
   if (configs.size === 0) return {};
@@ -32,6 +33,13 @@ export function answerOfRecipes(
   const { createRequire } = process.getBuiltinModule('node:module');
   const recipes = createRequire(import.meta.filename)('./recipes.cjs') as typeof Recipes;
   return recipes.applyRecipes(payload, configs, reports);
+}
+
+/** A config that cannot be read is the check's to report. */
+function configIn(root: string): string {
+  const path = join(root, 'affected.config.json');
+  refuseHuge(path);
+  return existsSync(path) ? readFileSync(path, 'utf8') : '';
 }
 
 /** Claude's folder and the edited file may lie in a worktree or submodule of the session's project. */

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { messageOf } from '@affected/core';
 import { likelyMeant } from '@affected/workspace';
+import { refuseHuge } from '@affected/workspace/huge';
 import { findNodeAtLocation, parseTree, type JSONPath, type ParseError } from 'jsonc-parser';
 import { isObject } from '../payload.ts';
 
@@ -40,11 +41,12 @@ export function readSettings(path: string): { handlers: Installed[]; problems: P
   const [handlers, problems]: [Installed[], Problem[]] = [[], []];
   let text;
   try {
+    refuseHuge(path);
     text = existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF/, ' ') : '';
   } catch (error) {
     return {
       handlers,
-      problems: [{ where: path, problem: messageOf(error), fix: 'Make it readable.' }],
+      problems: [{ where: path, problem: messageOf(error), fix: 'Correct that.' }],
     };
   }
   if (text.trim() === '') return { handlers, problems };

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt, messageOf, UserError } from '@affected/core';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '@affected/workspace';
+import { refuseHuge } from '@affected/workspace/huge';
 
 /** A file's text before and after. Undefined stands for no file. */
 export interface FileChange {
@@ -11,6 +12,7 @@ export interface FileChange {
 }
 
 export function readText(path: string): string | undefined {
+  refuseHuge(path);
   try {
     if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
     // Fatal, because a byte that does not decode would not be written back.
@@ -57,5 +59,5 @@ function makeFolder(path: string, made: string[]): void {
 
 function put(path: string, text: string | undefined): void {
   if (text === undefined) rmSync(path, { force: true });
-  else writeFileAtomic.sync(path, text);
+  else replaceFile(path, text);
 }

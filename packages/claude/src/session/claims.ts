@@ -23,7 +23,7 @@ export class Claims {
 
   constructor(engine: Engine, root = engine.root) {
     this.#engine = engine;
-    this.#tables = new Tables(engine.store.pathOf('claims', root), { claim });
+    this.#tables = new Tables(engine.store, 'claims', root, { claim });
     this.#claims = this.#tables.table('claim');
   }
 

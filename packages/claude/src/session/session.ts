@@ -36,7 +36,7 @@ export class Sessions {
   }
 
   #load(key: string): Shared {
-    const tables = new Tables<Notes>(this.#engine.store.pathOf('sessions', key), NOTES);
+    const tables = new Tables<Notes>(this.#engine.store, 'sessions', key, NOTES);
     return { tables, baseline: new Baseline(this.#engine, tables), comparisons: new Map() };
   }
 }

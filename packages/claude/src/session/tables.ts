@@ -1,21 +1,15 @@
-import {
-  appendFileSync,
-  closeSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  statSync,
-  unlinkSync,
-} from 'node:fs';
-import { dirname } from 'node:path';
+import { appendFileSync, closeSync, openSync, readSync, statSync, unlinkSync } from 'node:fs';
+import type { Store } from '@affected/cache';
 import { attempt, cached, type Schema } from '@affected/core';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '@affected/workspace';
 
 /** Lines that later ones have overruled may take as much room as the rest, and this much more. */
 const SLACK_BYTES = 256_000;
 
 /** One without a value deletes its key. */
 type Line = [kind: string, owner: string, key: string, value?: unknown];
+
+type Schemas<Values> = { [Kind in keyof Values]: Schema<Values[Kind]> };
 
 /** A map that reports its changes. Its entries are in the order in which they were last changed. */
 export class Table<Value> extends Map<string, Value> {
@@ -56,8 +50,9 @@ export class Table<Value> extends Map<string, Value> {
  * Where the file cannot be written, they last as long as the process.
  */
 export class Tables<Values extends Record<string, unknown>> {
+  readonly #store: Store;
   readonly #path: string;
-  readonly #schemas: { [Kind in keyof Values]: Schema<Values[Kind]> };
+  readonly #schemas: Schemas<Values>;
   readonly #tables = new Map<string, { kind: string; owner: string; table: Table<unknown> }>();
   readonly #unsaved: Line[] = [];
   /** Which file was read, and how far. */
@@ -66,8 +61,9 @@ export class Tables<Values extends Record<string, unknown>> {
   /** Whether the disk has refused changes that the tables hold. */
   #isBehind = false;
 
-  constructor(path: string, schemas: { [Kind in keyof Values]: Schema<Values[Kind]> }) {
-    this.#path = path;
+  constructor(store: Store, shelf: string, key: string, schemas: Schemas<Values>) {
+    this.#store = store;
+    this.#path = store.pathOf(shelf, key);
     this.#schemas = schemas;
   }
 
@@ -122,7 +118,7 @@ export class Tables<Values extends Record<string, unknown>> {
 
   #save(lines: readonly Line[]): void {
     try {
-      if (this.#read.file === '') mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+      if (this.#read.file === '') this.#store.makeRoomFor(this.#path);
       appendFileSync(this.#path, this.#isBehind ? this.#wholeText() : textOf(lines));
       this.#isBehind = false;
       if (this.#read.bytes >= this.#compactAtBytes) this.#compact();
@@ -139,8 +135,7 @@ export class Tables<Values extends Record<string, unknown>> {
   #compact(): void {
     const text = this.#wholeText();
     this.#compactAtBytes = 2 * Buffer.byteLength(text) + SLACK_BYTES;
-    if (this.#read.bytes >= this.#compactAtBytes)
-      writeFileAtomic.sync(this.#path, text, { fsync: false });
+    if (this.#read.bytes >= this.#compactAtBytes) replaceFile(this.#path, text);
   }
 
   #wholeText(): string {
