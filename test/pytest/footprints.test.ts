@@ -146,7 +146,9 @@ describe.each(BOTH)('on the %s Python', (python) => {
       ],
     };
     const data =
-      'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched link frameless'.split(' ');
+      'read list/a on_import/a meta/a glob/a/y size thread legacy doctest patched link frameless'.split(
+        ' ',
+      );
     const repo = pythonRepo(
       {
         'pyproject.toml': config('addopts = "--doctest-modules"', 'testpaths = ["tests"]'),

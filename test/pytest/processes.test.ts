@@ -1,6 +1,4 @@
 import { readdirSync } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../support/npm-workspace.ts';
 import { scratch, type Repo } from '../support/repo.ts';
@@ -86,37 +84,25 @@ test('a costly session fixture is shared by the files after the first, and torn 
   expect(notesOf(repo)).toEqual(['up', 'down', 'up', 'down']);
 });
 
-test('files that share nothing run side by side, and those that do never meet', async () => {
-  // A reader waits for the writer of its pipe, which is this test.
-  const waits = (name: string): string => asserting(`open("ignored/${name}").read() == ""`);
+test('files run one at a time, unless the project uses xdist', async () => {
   const repo = pythonRepo({
-    'affected.config.json': { concurrency: 2, timeoutSeconds: 60 },
+    'affected.config.json': { concurrency: 2 },
     'ignored/notes': '',
-    'test_a.py': waits('a'),
-    'test_b.py': waits('b'),
-    ...testFiles('cdef', `${NOTE}note("in")\ndef test_it():\n    note("out")\n`),
+    ...testFiles('ab', `${NOTE}note("in")\ndef test_it():\n    note("out")\n`),
   });
-  const pipes = ['ignored/a', 'ignored/b'].map((name) => repo.path(name));
-  await execa('mkfifo', pipes);
-  const running = repo.run(['--all']);
-  const writers = await Promise.all(pipes.map((pipe) => open(pipe, 'w')));
-  await Promise.all(writers.map((writer) => writer.close()));
-  expect((await running).status).toBe('passed');
-  expect(notesOf(repo).join()).toBe('in,out,in,out,in,out,in,out');
-});
+  await repo.teach();
+  expect(notesOf(repo)).toEqual(['in', 'out', 'in', 'out']);
 
-test('where the project uses xdist, files that share something run side by side too', async () => {
   // Opening a pipe waits for its other end, so these two pass only side by side.
   const meets = (mode: string): string =>
     `import contextlib, os\ndef test_it(worker_id):\n    assert worker_id != "master"\n    with contextlib.suppress(FileExistsError):\n        os.mkfifo("ignored/pipe")\n    os.close(os.open("ignored/pipe", os.${mode}))\n`;
-  const repo = pythonRepo({
+  repo.write({
     'affected.config.json': { concurrency: 2, timeoutSeconds: 30 },
-    'ignored/notes': '',
     'pyproject.toml': config('addopts = "-n 2"'),
     'test_a.py': meets('O_WRONLY'),
     'test_b.py': meets('O_RDONLY'),
   });
-  await repo.teach();
+  expect(await repo.run()).toMatchObject({ status: 'passed', ran: ['test_a.py', 'test_b.py'] });
 });
 
 test.each([

@@ -9,7 +9,6 @@ const lessonsSchema = z.object({
   era: z.number(),
   standsAlone: z.record(z.string(), z.boolean()),
   companions: z.record(z.string(), z.array(z.string())),
-  sharing: z.array(z.string()),
 });
 
 /** What earlier runs of a project have shown about how to run it. Losing it costs only time. */
@@ -18,8 +17,6 @@ export class Lessons {
   readonly standsAlone: Map<string, boolean>;
   /** Per test file, those that must be collected with it. */
   readonly companions: Map<string, string[]>;
-  /** The test files that touch something that another could, such as a port. */
-  readonly sharing: Set<string>;
   /** Goes up when what parents have preloaded is no longer to be trusted. */
   era: number;
   readonly #notes: WorkspaceView['notes'];
@@ -40,7 +37,6 @@ export class Lessons {
     this.#askedFor = new Map(Object.entries(stored?.askedFor ?? {}));
     this.standsAlone = new Map(Object.entries(stored?.standsAlone ?? {}));
     this.companions = new Map(Object.entries(stored?.companions ?? {}));
-    this.sharing = new Set(stored?.sharing);
     this.era = stored?.era ?? 0;
     this.#saved = JSON.stringify(stored);
   }
@@ -88,7 +84,6 @@ export class Lessons {
       era: this.era,
       standsAlone: Object.fromEntries(this.standsAlone),
       companions: Object.fromEntries(this.companions),
-      sharing: [...this.sharing],
     };
     const text = JSON.stringify(data);
     if (text !== this.#saved) this.#notes.write(this.#key, data);

@@ -44,14 +44,10 @@ export const servedSchema = z.object({
 
 export const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), file: z.string() }),
-  /** It will be started again. */
-  z.object({ type: z.literal('postponed'), file: z.string() }),
   z.object({
     type: z.literal('ended'),
     file: z.string(),
     isEmpty: z.boolean(),
-    /** Whether it touched something that another file could. */
-    hasShared: z.boolean(),
     failures: z.array(failureSchema),
     usage: usageSchema,
   }),

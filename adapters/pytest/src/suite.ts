@@ -22,11 +22,6 @@ import { TestRun } from './test-run.ts';
 import { conftestsOf } from './usage.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Without xdist, nobody has vouched that the tests fit into memory many times over. */
-const MAX_LANES = 4;
-/** A lane takes a slot from other suites, so it must have some work. */
-const FILES_PER_LANE = 4;
-
 /** A list stays the same object while it holds, and a project until a file comes or goes. */
 const madeTasks = new WeakMap<Found, { home: Project; definition: string; tasks: Task[] }>();
 
@@ -81,10 +76,8 @@ export class PytestSuite implements Suite {
   }
 
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
-    const listing = await this.list();
-    const allFiles = listing.tasks.flatMap(({ file }) => file ?? []);
-    const lanes = Math.min(listing.parallelism, context.concurrency);
-    const setting = { workspace: this.#workspace, runner: this.#runner, context, allFiles, lanes };
+    const allFiles = (await this.list()).tasks.flatMap(({ file }) => file ?? []);
+    const setting = { workspace: this.#workspace, runner: this.#runner, context, allFiles };
     await new TestRun(setting, tasks, run).run();
     // What this run imported is loaded while nobody waits.
     setTimeout(() => this.warm(context), 50).unref();
@@ -102,14 +95,13 @@ export class PytestSuite implements Suite {
       madeTasks.set(found, (made = { home, definition, tasks: this.#tasksIn(found, definition) }));
 
     const tasks = [...made.tasks];
-    const parallelism = found.workers > 1 ? found.workers : this.#lanesFor(tasks.length);
     const isExpected = (hasTests || manifest.pytestConfig !== undefined) && !module.isWorkspaceRoot;
     const problems = found.problems.map(asFailure);
     if (problems.length > 0)
       tasks.push(this.#standIn(endingOf(this.#workspace, home, undefined, problems)));
     else if (tasks.length === 0 && isExpected)
       tasks.push(this.#standIn(unverified('pytest found no tests')));
-    return { tasks, parallelism };
+    return { tasks, parallelism: found.workers };
   }
 
   #tasksIn({ files, importsByPath }: Found, definition: string): Task[] {
@@ -126,11 +118,6 @@ export class PytestSuite implements Suite {
         return { kind: 'test', module, file, definition, uses, isAlsoSource };
       });
     return importsByPath ? tasks : withNameClashes(tasks, view.files);
-  }
-
-  #lanesFor(files: number): number {
-    const contained = files > FILES_PER_LANE ? files - this.#runner.lessons.sharing.size : 1;
-    return Math.max(1, Math.min(MAX_LANES, Math.ceil(contained / FILES_PER_LANE)));
   }
 
   #standIn(ending: Ending): Task {

@@ -32,8 +32,6 @@ export interface Setting {
   context: RunContext;
   /** Every test file of the project, in pytest's order. */
   allFiles: string[];
-  /** How many may run at once. */
-  lanes: number;
 }
 
 /** Runs test files each in a process of its own, and in pytest's plain order those that need it. */
@@ -109,8 +107,8 @@ export class TestRun {
     includes: (file: string) => boolean,
     isFinal: (file: string, failures: PythonFailure[]) => boolean,
   ): Promise<void> {
-    const { runner, context, allFiles, lanes } = this.#setting;
-    const { sharing, companions } = runner.lessons;
+    const { runner, context, allFiles } = this.#setting;
+    const { companions } = runner.lessons;
     const absolute = (file: string): string => join(context.root, file);
     const wanted = (): string[] => [...this.#open.keys()].filter(includes);
     if (wanted().length === 0 || this.#run.signal.aborted) return;
@@ -125,8 +123,6 @@ export class TestRun {
         const task = this.#open.get(file);
         current = event.type === 'started' ? file : undefined;
         if (!task) return;
-        if (event.type === 'ended' && !inPlainOrder)
-          sharing[event.hasShared ? 'add' : 'delete'](file);
         if (event.type === 'started') this.#run.started(task);
         else if (event.type === 'crashed')
           this.#end(
@@ -135,7 +131,7 @@ export class TestRun {
             UNRECORDED,
             parent,
           );
-        else if (event.type === 'ended' && isFinal(file, event.failures))
+        else if (isFinal(file, event.failures))
           this.#end(file, event.failures, event.usage, parent, event.isEmpty);
         else this.#run.postponed(task);
       }
@@ -145,9 +141,7 @@ export class TestRun {
       last: inPlainOrder
         ? absolute(allFiles.findLast((file) => this.#open.has(file)) ?? '')
         : undefined,
-      lanes: inPlainOrder ? 1 : lanes,
-      areWorkers: workers > 1,
-      sharing: [...sharing].map(absolute),
+      workers: inPlainOrder ? 1 : Math.min(workers, context.concurrency),
       companions: Object.fromEntries(
         [...companions].map(([file, others]) => [absolute(file), others.map(absolute)]),
       ),

@@ -46,11 +46,6 @@ def leave() -> NoReturn:
         _exit(0)
 
 
-def drop() -> NoReturn:
-    """Ends a forked process on the spot."""
-    _exit(0)
-
-
 def describe_exit(status: int) -> str:
     code = os.waitstatus_to_exitcode(status)
     return f"exited with code {code}" if code >= 0 else f"was ended by {signal.Signals(-code).name}"

@@ -103,8 +103,6 @@ class Results:
                 "file": path,
                 "isEmpty": file.tests + file.left_out == 0,
                 "failures": file.failures[:_FAILURES_KEPT],
-                "isNative": self._recorder.usage.has_native_code,
-                "hasShared": self._recorder.usage.has_shared,
                 "usage": self._recorder.report(),
             }
         )

@@ -25,8 +25,6 @@ _NATIVE_CLIENTS: dict[str | None, tuple[str, ...]] = {
     ),
     **dict.fromkeys(("confluent_kafka", "pycurl", "pylibmc", "_ldap", "couchbase", "uvloop"), ()),
 }
-#: These take a GPU, or much of the memory.
-_DEVICE_USERS = ("torch", "tensorflow", "jax", "cupy")
 
 
 class Code:
@@ -77,8 +75,6 @@ class Code:
         if package in _NATIVE_CLIENTS and not (_NATIVE_CLIENTS[package] and self._sees_functions):
             self._usage.has_loaded_client = True
             self._usage.use_service()
-        elif package in _DEVICE_USERS:
-            self._usage.share()
         elif package == "numba":
             # It runs functions that the interpreter never enters.
             self._usage.note("whole", "")

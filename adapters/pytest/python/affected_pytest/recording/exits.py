@@ -39,7 +39,7 @@ class Exits:
             blind.append("subprocess.Popen")
         observe_in_os(_CONFINEMENTS, lambda *_: self._lose_sight() if self._usage.journal else None)
         handlers: dict[str, Callable[..., None]] = {
-            "socket.bind": self._binds,
+            "socket.bind": lambda socket, _address: self._bound.append(socket),
             "socket.connect": self._connects,
             "os.fork": self._forks,
             "os.forkpty": self._forks,
@@ -100,11 +100,6 @@ class Exits:
 
     def _lose_sight(self) -> None:
         self._usage.go_blind("starts a child process")
-
-    def _binds(self, socket: object, address: Any) -> None:
-        if _port_of(address) != 0:
-            self._usage.share()
-        self._bound.append(socket)
 
     def _connects(self, _socket: object, address: Any) -> None:
         if self._files.is_own(path_in(address)) or any(

@@ -21,7 +21,7 @@ _IMPORT_SYSTEM = (
     "importlib_metadata",
 )
 _LOADERS = ("<frozen importlib", "<frozen zipimport")
-#: No result rests on these, and many processes may fill them at once.
+#: No result rests on these.
 _CACHES = tuple(f"{os.sep}{name}{os.sep}" for name in ("__pycache__", ".hypothesis"))
 _STATS = ("stat", "lstat", "access")
 
@@ -30,8 +30,6 @@ class Files:
     def __init__(self, usage: Usage, root: str) -> None:
         #: Whether an input counts though pytest itself asks for it.
         self.counts_for_runner: Callable[[str, str], bool] = lambda kind, path: False
-        #: Paths that no other test process knows of. Empty where others will be forked from this one.
-        self.private: set[str] = set()
         self._usage = usage
         self._root = root + os.sep
         ways = (root, sys.executable, os.path.realpath(sys.executable), os.__file__)
@@ -55,17 +53,11 @@ class Files:
             "os.scandir": self._listed,
             "os.mkdir": self._made_folder,
             "os.remove": self._removed,
-            "os.link": self._linked,
+            "os.link": lambda source, *_: self.read("file", source),
             "os.symlink": self._symlinked,
             "os.rename": self._renamed,
             "shutil.rmtree": lambda path, *_: self._wrote(path, whole=True),
             "sqlite3.connect": self._opened_database,
-            "os.rmdir": self._alters,
-            **dict.fromkeys(
-                ("os.chmod", "os.truncate", "os.utime"), lambda at, *_: self._alters(at)
-            ),
-            **dict.fromkeys(("fcntl.flock", "fcntl.lockf"), lambda *_: self._usage.share()),
-            **dict.fromkeys(("tempfile.mkstemp", "tempfile.mkdtemp"), self._named_uniquely),
         }
 
     def own(self, path: str) -> None:
@@ -121,12 +113,10 @@ class Files:
 
     def _opened_database(self, path: object) -> None:
         name = path_in(path)
-        if not name or path in ("", ":memory:"):
+        if not name or path in ("", ":memory:") or self.is_own(name):
             return
-        self._alters(name)
-        if not self.is_own(name):
-            self.read("file", name)
-            self._usage.note("database", name, stamp_of(name))
+        self.read("file", name)
+        self._usage.note("database", name, stamp_of(name))
 
     def _listed(self, path: object) -> None:
         # `find_spec` covers the import system's listings, and versions those of installed packages.
@@ -144,12 +134,7 @@ class Files:
         if not is_folder(path_in(path)):
             self._wrote(path, directory, whole=True)
 
-    def _linked(self, source: object, link: object, *_: object) -> None:
-        self._alters(link)
-        self.read("file", source)
-
     def _symlinked(self, target: str, link: object, *_: object) -> None:
-        self._alters(link)
         # Another process would take what it reads through the link for something that was made.
         name = path_in(os.path.join(os.path.dirname(path_in(link)), os.fsdecode(target)))
         if self._usage.journal and (name + os.sep).startswith(self._root) and not self.is_own(name):
@@ -164,23 +149,12 @@ class Files:
         if not is_own:
             self._own.discard(path_in(target))
 
-    def _named_uniquely(self, path: object) -> None:
-        if self.private and not path_in(path).startswith(self._root):
-            self.private.add(path_in(path))
-
-    def _alters(self, path: object, directory: int | None = -1) -> None:
-        name = path_in(path) if directory in (-1, None) else ""
-        is_private = not name or _is_cache(name) or is_within(self.private, name)
-        if not is_private and caller() is not Place.RUNNER:
-            self._usage.share()
-
     def _wrote(
         self, path: object, directory: int | None = -1, *, whole: bool = False, is_own: bool = True
     ) -> None:
         name = path_in(path)
         if not name or directory not in (-1, None) or _is_cache(name) or name == os.devnull:
             return
-        self._alters(name)
         if self.is_own(name):
             return
         if is_own and not exists(name):

@@ -124,7 +124,6 @@ class Recorder:
 
     def _loaded_native(self, library: object) -> None:
         path = path_in(library)
-        if path and place_of(path) is not Place.STANDARD and package_of(path) != "coverage":
-            self.usage.has_native_code = True
+        if path and place_of(path) is not Place.STANDARD:
             self._code.loaded(package_of(path))
             self.files.read("file", path)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from ..places import package_of
@@ -33,14 +32,8 @@ class Usage:
         self.facts: set[Fact] = set()
         self.is_paused = False
         self.is_blind = False
-        #: Whether native code is loaded that is not Python's own.
-        self.has_native_code = False
         #: Whether a library is loaded that counts as a service for that alone. No parent may load it.
         self.has_loaded_client = False
-        #: Whether it has touched what another process could: a file, a port, a service.
-        self.has_shared = False
-        #: Called before that first happens.
-        self.on_shared: Callable[[], None] = lambda: None
         #: Where a journal may be kept. Without one, every child process is blind.
         self.folder: str | None = None
         self.journal: str | None = None
@@ -51,13 +44,7 @@ class Usage:
             if self.journal:
                 journal.append(self.journal, fact)
 
-    def share(self) -> None:
-        if not self.has_shared:
-            self.on_shared()
-            self.has_shared = True
-
     def go_blind(self, reason: str) -> None:
-        self.share()
         self.is_blind = True
         self.note("blind", reason)
 
@@ -67,7 +54,6 @@ class Usage:
 
     def open_journal(self) -> bool:
         """Before a child process starts. Says whether that can be recorded."""
-        self.share()
         if self.folder and not self.journal:
             path = os.path.join(self.folder, f"journal-{os.getpid()}")
             journal.create(path)
