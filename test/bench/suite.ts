@@ -1,6 +1,6 @@
 import type { Command, Outcome } from '../support/timed-command.ts';
 
-export interface SuiteOptions {
+interface SuiteOptions {
   packages: number;
   testsPerPackage: number;
   /** One of the suite's own `layouts`. */

@@ -51,7 +51,7 @@ export function importsIn(view: WorkspaceView, packages: Packages): Ecosystem['i
   return targets;
 }
 
-export function specifiersIn(source: string): string[] {
+function specifiersIn(source: string): string[] {
   const code = source.replace(COMMENT_LINE, '');
   return [STATIC_IMPORT, CALLED_IMPORT, RELATIVE_PATH]
     .flatMap((pattern) => [...code.matchAll(pattern)])
