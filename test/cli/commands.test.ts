@@ -167,8 +167,7 @@ test('--help and --version work outside any project', async () => {
     stdout: manifest.version,
   });
   expect((await nowhere.affected(['--help'])).stdout).toContain('Exit codes');
-  // The client handles `hook` by itself.
-  for (const command of ['run', 'hook']) {
+  for (const command of ['run', 'plan', 'watch', 'why', 'graph', 'log', 'init', 'hook', 'daemon']) {
     expect(await nowhere.affected([command, '--help'])).toMatchObject({
       exitCode: 0,
       stdout: expect.stringContaining(`Usage: affected ${command}`),

@@ -38,7 +38,7 @@ test('V4, V6: with no noted start all uncommitted work is checked, and nothing w
   utimesSync(repo.path('b/value.txt'), 1, 1);
   const index = repo.read('.git/index');
   expect((await repo.run()).failed).toEqual(['a']);
-  expect(await repo.stop()).toMatchObject(blocked('bad'));
+  expect(await repo.stop()).toMatchObject(blocked('the value is bad'));
   expect(repo.read('.git/index')).toBe(index);
 
   repo.write({ '.git/index.lock': '' });

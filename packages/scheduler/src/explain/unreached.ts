@@ -6,8 +6,8 @@ import type { State } from '../state.ts';
 import { definitionsOf, withoutLayout } from './definitions.ts';
 import { filesReadIn, holdingPassOf } from './holding.ts';
 
-/** Naming a function takes its file's shape, so in a larger change only whole files are named. */
-const FILES_SEARCHED = 500;
+/** A function is looked for in the earlier texts of this many files, as it may have been moved. */
+const FILES_AT_ONCE = 50;
 
 /** What the tests made of one source file. */
 interface Use {
@@ -44,20 +44,22 @@ export async function unreachedCode(
   const suspects: Unreached[] = [];
   const unloaded: Unreached[] = [];
   for (const [file, use] of uses) {
-    const shape = sources.length <= FILES_SEARCHED ? await use?.shape() : undefined;
-    const functions = use && shape ? namesNotEntered(shape, use.entered) : [];
+    const functions = use ? namesNotEntered((await use.shape()) ?? {}, use.entered) : [];
     if (!use) unloaded.push({ file, functions });
     else if (functions.length > 0) suspects.push({ file, functions });
   }
-  if (suspects.length === 0) return unloaded;
 
-  const before = withoutLayout(await earlierText(suspects.map(({ file }) => file)));
-  const edited = suspects.map(({ file, functions }): Unreached => {
-    const lines = (project.view.read(file) ?? '').split('\n');
-    const isEdited = (name: string): boolean =>
-      definitionsOf(name, lines).some((text) => !before.includes(withoutLayout(text)));
-    return { file, functions: functions.filter(isEdited) };
-  });
+  const edited: Unreached[] = [];
+  while (suspects.length > 0) {
+    const some = suspects.splice(0, FILES_AT_ONCE);
+    const before = withoutLayout(await earlierText(some.map(({ file }) => file)));
+    for (const { file, functions } of some) {
+      const lines = (project.view.read(file) ?? '').split('\n');
+      const isEdited = (name: string): boolean =>
+        definitionsOf(name, lines).some((text) => !before.includes(withoutLayout(text)));
+      edited.push({ file, functions: functions.filter(isEdited) });
+    }
+  }
   return [...edited.filter(({ functions }) => functions.length > 0), ...unloaded];
 }
 
