@@ -75,7 +75,8 @@ export async function fix(
     const isFixed =
       project.config.lintFixes &&
       (await engine.fixers.rewrite(file, project, hangUp).catch(() => false));
-    const isFormatted = await engine.formatters.rewrite(file, project, hangUp).catch(() => false);
+    const isDue = await engine.formatters.wouldChange(file, project).catch(() => false);
+    const isFormatted = isDue && (await engine.formatters.rewrite(file, project, hangUp));
     if (isFixed || isFormatted) rewritten.push(file);
   }
   return rewritten;
