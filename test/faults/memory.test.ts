@@ -26,11 +26,11 @@ test('past the budget, idle runners go, the least recently used first, whichever
   type Runners = Pool<{ resident: Resident }>;
   const pools: [Runners, Runners] = [new Pool(budget), new Pool(budget)];
   onTestFinished(async () => void (await Promise.all(pools.map((pool) => pool.close()))));
-  const use = (pool: Runners, key: string, work = async (_: Resident): Promise<unknown> => 0) =>
+  const use = (pool: Runners, key: string, work?: (resident: Resident) => Promise<unknown>) =>
     pool.use(
       { dir: key, key, setting: '' },
       () => ({ resident: new Resident(key, script, root, context) }),
-      ({ resident }) => work(resident).then(() => resident),
+      async ({ resident }) => (await work?.(resident), resident),
     );
   const grow = (resident: Resident) => resident.call('grow', 200, z.unknown());
 

@@ -27,10 +27,9 @@ async function expectCaught(repo: Repo, place = (path: string): string => path):
 }
 
 test('config, manifests, ignore rules and sources with a byte order mark, CRLF and comments', async () => {
-  const { 'package.json': _, ...members } = MIXED;
   const files = mapFiles(
     {
-      ...members,
+      ...MIXED,
       'package.json': { name: 'root' },
       'pnpm-workspace.yaml': '# Ours\npackages:\n  - "packages/*" # all\n',
       'tsconfig.json': '{\n  // Ours\n  "compilerOptions": { "allowJs": true, },\n}\n',

@@ -15,7 +15,7 @@ import {
   type WorkAnswer,
 } from './protocol.ts';
 
-export const IDLE_SECONDS = 30 * 60;
+const IDLE_SECONDS = 30 * 60;
 const LOOK_AROUND_MS = 1000;
 const HEARTBEAT_MS = 1000;
 /** After this, exiting ends the runners by force. */

@@ -24,7 +24,7 @@ export class MemoryBudget {
   /** The least recently used first. */
   readonly #tenants = new Set<Tenant>();
   readonly #limit: (heldBytes: number) => number;
-  #timer: NodeJS.Timeout | undefined;
+  #isDue = false;
 
   constructor(limit = defaultLimit) {
     this.#limit = limit;
@@ -33,7 +33,8 @@ export class MemoryBudget {
   noteUse(tenant: Tenant): void {
     this.#tenants.delete(tenant);
     this.#tenants.add(tenant);
-    this.#timer ??= setTimeout(() => void this.#enforce(), MEASURE_AFTER_MS).unref();
+    if (!this.#isDue) setTimeout(() => void this.#enforce(), MEASURE_AFTER_MS).unref();
+    this.#isDue = true;
   }
 
   forget(tenant: Tenant): void {
@@ -41,7 +42,7 @@ export class MemoryBudget {
   }
 
   async #enforce(): Promise<void> {
-    this.#timer = undefined;
+    this.#isDue = false;
     const familyOf = await takeCensus();
     const measured = [...this.#tenants].map((tenant) => ({
       tenant,
