@@ -33,9 +33,12 @@ export function testFile(dir: string, name: string): string {
   return `${dir}/src/test/java/shop/${name}.java`;
 }
 
-/** JVMs that start soon. Only the Kotlin compiler needs the room. */
+export const QUICK_JVM =
+  '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote';
+
+/** Only the Kotlin compiler needs the room. */
 export const PROPERTIES = `org.gradle.configuration-cache=true
-org.gradle.jvmargs=-Xmx1g -XX:MaxMetaspaceSize=1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+org.gradle.jvmargs=-Xmx1g -XX:MaxMetaspaceSize=1g ${QUICK_JVM}
 kotlin.compiler.execution.strategy=in-process
 `;
 
@@ -49,7 +52,7 @@ export const JAVA_ROOT = `subprojects {
   repositories { mavenCentral() }
   tasks.withType(Test).configureEach {
     useJUnitPlatform()
-    jvmArgs '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'
+    jvmArgs '${QUICK_JVM}'.tokenize()
   }
   if (name == 'droid') return
   apply plugin: 'java-library'

@@ -37,4 +37,6 @@ export function gradleEnv(): Record<string, string> {
   return { PATH: folders.join(delimiter), GRADLE_USER_HOME: join(tools(), 'gradle-home') };
 }
 
-export default gradleProgram;
+export default function install(): void {
+  gradleProgram();
+}

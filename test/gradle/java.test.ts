@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
+import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { describeContract } from '../contract/contract.ts';
 import { Gate } from '../contract/gate.ts';
 import { blocked, SILENT, told } from '../support/answers.ts';
+import { writeFiles } from '../support/npm-workspace.ts';
 import { Repo, scratch } from '../support/repo.ts';
+import { contractFixture } from './contract.ts';
 import {
   IGNORED,
-  JAVA_ROOT,
   javaClass,
   javaTest,
   mainFile,
@@ -15,9 +18,11 @@ import {
   waitAt,
 } from './fixtures.ts';
 import { DEVICE_TEST, JAVA_BUILD, PROD_TEST, TESTS } from './java-build.ts';
-import { SharedBuild } from './shared-build.ts';
+import { GradleDaemons, SharedBuild } from './shared-build.ts';
+import { emptyJar, RANGED, RELEASE, SNAPSHOT, undeclaredUses } from './unseen.ts';
 
-const build = new SharedBuild(JAVA_BUILD);
+const daemons = new GradleDaemons();
+const build = new SharedBuild(JAVA_BUILD, daemons);
 const ALL = Object.values(TESTS).sort();
 const IN_A = [TESTS.a, TESTS.second, TESTS.suite];
 
@@ -109,7 +114,7 @@ describe('selection', () => {
     expect(stdout).toMatch(/^> Task :a:test$/m);
     expect(stdout).toContain('Reusing configuration cache');
     expect(readdirSync(repo.path('a/build/test-results/test'))).toContain('TEST-shop.ATest.xml');
-    expect(build.daemonsSoFar()).toBe(1);
+    expect(daemons.soFar()).toBe(1);
   });
 
   test('G5: a filter that matches nothing is no failure and no pass', async () => {
@@ -151,23 +156,26 @@ describe('selection', () => {
 
   test('helpers, base classes and tests that do not look like any are followed', async () => {
     const base = testFile('else/where', 'Rules');
-    const heir = testFile('else/where', 'Heir');
+    const heir = testFile('else/where', 'Héritier');
     const user = testFile('else/where', 'UserTest');
     const repo = await taught({
       [base]: javaTest('Rules', 'assertEquals(1, size());').replace(
         'class Rules {',
         'abstract class Rules { abstract int size();',
       ),
-      [heir]: javaClass('Heir extends Rules', 'int size() { return 1; }'),
+      [heir]: javaClass('Héritier extends Rules', 'int size() { return 1; }').replaceAll(
+        '\n',
+        '\r\n',
+      ),
       [user]: javaTest('UserTest', 'new BTest().works();'),
     });
     repo.replace(TESTS.b, 'true', '1 == 1');
     expect((await repo.plan()).ran).toEqual([TESTS.b, user]);
     repo.replace(heir, 'return 1', 'return 2');
-    expect(failuresOf(await repo.run())).toMatchObject([{ name: 'Heir > works', file: base }]);
+    expect(failuresOf(await repo.run())).toMatchObject([{ name: 'Héritier > works', file: base }]);
   });
 
-  test('a task that `test` brings along counts, unless it is left out, and then it does not run', async () => {
+  test('a task that `test` brings along runs unless it is left out, and so do generated tests', async () => {
     const script = `def twin = { name -> tasks.register(name, Test) {
   testClassesDirs = sourceSets.test.output.classesDirs
   classpath = sourceSets.test.runtimeClasspath
@@ -179,6 +187,9 @@ test.inputs.files rootProject.fileTree('.git').include('HEAD')
 `;
     const repo = build.open({
       'else/where/build.gradle': script,
+      'tool/build.gradle': `dependencies { implementation project(':p') }
+sourceSets.test.java.srcDir tasks.register('generate', Sync) { from 'templates'; into 'build/made' }`,
+      'tool/templates/MadeTest.java': javaTest('MadeTest', 'fail("generated");'),
       [TESTS.b]: javaTest(
         'BTest',
         'new java.io.File("build/ran-" + System.getProperty("task")).createNewFile();',
@@ -190,6 +201,41 @@ test.inputs.files rootProject.fileTree('.git').include('HEAD')
     ]);
     expect(existsSync(repo.path('else/where/build/ran-strictTest'))).toBe(true);
     expect(existsSync(repo.path('else/where/build/ran-browserTest'))).toBe(false);
+    expect(failuresOf(await repo.run(['tool/templates', '-t', 'test']))).toMatchObject([
+      { name: 'MadeTest > works' },
+    ]);
+  });
+
+  test('a pass rests on the files, variables and libraries that were used, declared or not', async () => {
+    const libraries = scratch();
+    const publish = (jar: string, text = '') => writeFiles(libraries, { [jar]: emptyJar(text) });
+    for (const jar of [SNAPSHOT, RELEASE, RANGED]) publish(jar);
+    const repo = build.open(undeclaredUses(libraries));
+    expect(await repo.run([TESTS.b])).toMatchObject({ status: 'passed', ran: [TESTS.b] });
+    const isDue = async (file: string, env = {}) =>
+      (await repo.plan([file, '-t', 'test'], { env })).ran.includes(TESTS.b);
+
+    expect(await isDue(TESTS.b, { TMUX_PANE: '%9', TERM: 'other' })).toBe(false);
+    expect(await isDue(TESTS.b, { SHOP_MODE: 'on' })).toBe(true);
+    for (const file of ['p/old.txt', 'p/new.txt', 'p/cases/two.txt', 'p/flag', 'p/unread.txt']) {
+      repo.write({ [file]: '2' });
+      expect(await isDue(file), file).toBe(file !== 'p/unread.txt');
+      repo.git('clean', '--force');
+      repo.git('checkout', '.');
+    }
+    for (const jar of [SNAPSHOT, RELEASE, RANGED.replaceAll('1.0', '1.1')]) {
+      expect(await isDue(TESTS.b)).toBe(false);
+      publish(jar, 'new');
+      expect(await isDue(TESTS.b), jar).toBe(true);
+      publish(jar);
+    }
+
+    // What a script read decides the graph too.
+    expect(await isDue(mainFile('tool', 'Tool'))).toBe(false);
+    repo.write({ 'p/child/pick.txt': ':tool' });
+    expect(await isDue(mainFile('tool', 'Tool'))).toBe(true);
+    expect(await isDue(mainFile('a', 'A'))).toBe(false);
+    expect(await isDue(mainFile('a', 'A'), { SHOP_MORE: 'on' })).toBe(true);
   });
 
   test('Android: the variant can be chosen, and a device test is compiled but never run', async () => {
@@ -259,33 +305,46 @@ describe('hooks', () => {
 
   test('with nothing changed, Gradle is not called', async () => {
     const repo = await taught();
-    const before = build.buildsSoFar();
+    const before = daemons.buildsSoFar();
     expect(await repo.run(['--all', '--no-daemon'])).toMatchObject({ status: 'passed', ran: [] });
     expect(before).toBeGreaterThan(0);
-    expect(build.buildsSoFar()).toBe(before);
+    expect(daemons.buildsSoFar()).toBe(before);
   });
 });
 
-test('a build in a subfolder is left alone until a change reaches it or a folder that it names', async () => {
-  const repo = Repo.create(
-    {
-      ...IGNORED,
-      'web/page.html': '',
-      'app/settings.gradle': "include 'core'\n",
-      'app/gradle.properties': PROPERTIES,
-      'app/build.gradle': JAVA_ROOT,
-      'app/core/build.gradle': "sourceSets.main.java.srcDir '../../common'\n",
-      'common/shop/Common.java': javaClass('Common', ''),
-      [testFile('app/core', 'CommonTest')]: javaTest('CommonTest', 'new Common();'),
-    },
-    null,
-  );
-  expect(await repo.run(['web/page.html'])).toMatchObject({ exitCode: 0, tasks: [] });
-  expect(existsSync(repo.path('app/.gradle'))).toBe(false);
-  expect((await repo.plan(['common/shop/Common.java'])).tasks).toMatchObject([
-    { module: 'app:core', file: testFile('app/core', 'CommonTest') },
-  ]);
-});
+test.each(['app', '.'])(
+  'a build in %s is left alone until a change reaches it or a folder that it names',
+  async (dir) => {
+    const at = (file: string) => posix.join(dir, file);
+    const repo = Repo.create(
+      {
+        ...IGNORED,
+        'package.json': { workspaces: ['web', 'common'] },
+        'web/package.json': { name: 'web' },
+        'web/page.js': '',
+        'common/package.json': { name: 'common' },
+        'common/number.txt': '7',
+        [at('settings.gradle')]: "include 'core'\n",
+        [at('gradle.properties')]: PROPERTIES,
+        [at('core/build.gradle')]: `apply plugin: 'java'
+sourceSets.test.resources.srcDir "$rootDir/${posix.relative(dir, 'common')}"
+`,
+        [testFile(at('core'), 'CommonTest')]: javaTest('CommonTest'),
+      },
+      null,
+    );
+    expect(await repo.plan(['web/page.js'], build.unrecorded)).toMatchObject({
+      exitCode: 0,
+      tasks: [],
+    });
+    expect(existsSync(repo.path(at('.gradle')))).toBe(false);
+    expect((await repo.plan(['common/number.txt'], build.unrecorded)).tasks).toMatchObject([
+      { module: `${dir === '.' ? '' : dir}:core`, file: testFile(at('core'), 'CommonTest') },
+    ]);
+  },
+);
+
+describeContract('Gradle', contractFixture(daemons));
 
 describe('bad input', () => {
   test('a script that the edit broke is a failure, until it is mended', async () => {
@@ -359,7 +418,7 @@ describe('bad input', () => {
     const repo = build.open({
       [file]: javaTest('GatedTest', waitAt(gate.before), waitAt(gate.after)),
     });
-    gate.next(() => build.killBusyDaemon());
+    gate.next(() => daemons.killBusy());
     expect((await repo.run([file])).tasks).toMatchObject([
       { status: 'unverified', reason: 'the Gradle daemon died during the build' },
     ]);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { blocked } from '../support/answers.ts';
 import { IGNORED, javaClass, mainFile, PROPERTIES } from './fixtures.ts';
-import { SharedBuild } from './shared-build.ts';
+import { GradleDaemons, SharedBuild } from './shared-build.ts';
 
 const MONEY = 'money/src/main/kotlin/shop/Money.kt';
 const RAW = 'money/src/main/kotlin/shop/Raw.kt';
@@ -28,7 +28,7 @@ val ${configuration} by configurations.creating { ${attributes} }
 dependencies { ${configuration}("${library}") }
 `;
 
-const build = new SharedBuild({
+const FILES = {
   ...IGNORED,
   'gradle.properties': PROPERTIES.replace('configuration-cache=true', 'configuration-cache=false'),
   'settings.gradle.kts': `include("money", "money:multi", "gjf", "ktfmt", "ktlint")
@@ -62,7 +62,7 @@ spotless {
   [MONEY]: 'package shop\n\nfun twice(n: Int): Int = n * 2\n\nfun fee(n: Int): Int = n + 17\n',
   [RAW]: 'package shop\n\nconst val RAW = 1\n',
   [MONEY_TEST]: kotlinTest('MoneyTest', 'assertEquals(10, twice(5))'),
-  [OTHER_TEST]: kotlinTest('OtherTest', 'assertEquals(1, RAW)'),
+  [OTHER_TEST]: `\uFEFF${kotlinTest('OtherTest', 'assertEquals(1, RAW)').replaceAll('\n', '\r\n')}`,
   'money/multi/build.gradle.kts': `plugins { kotlin("multiplatform") }
 kotlin {
   jvm()
@@ -89,7 +89,8 @@ kotlin {
     'com.pinterest.ktlint:ktlint-cli:1.7.1',
     'attributes.attribute(Bundling.BUNDLING_ATTRIBUTE, objects.named(Bundling.SHADOWED))',
   ),
-});
+};
+const build = new SharedBuild(FILES, new GradleDaemons());
 
 test('G1-G4: a nested multiplatform project, the catalog, an included build and a test class select what they reach', async () => {
   const repo = build.open();

@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stopDaemon } from '@affected/daemon/client';
 import { execa } from 'execa';
 import { afterAll, beforeAll, vi } from 'vitest';
 import type { Files } from '../support/npm-workspace.ts';
@@ -11,33 +12,67 @@ import { gradleEnv } from './install.ts';
 /** A first run downloads plugins. */
 const SLOW_TEST_MS = 600_000;
 
-/** One build and one Gradle daemon for all the tests of a file, since both are slow to start. */
-export class SharedBuild {
-  readonly #folder = realpathSync(mkdtempSync(join(tmpdir(), 'affected-gradle-')));
-  readonly #daemons = join(this.#folder, 'daemons');
-  readonly #files: Files;
-  #repo: Repo | undefined;
+/** One Gradle daemon for all the tests of a file, since it is slow to start. */
+export class GradleDaemons {
+  readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'affected-gradle-')));
+  readonly roots: string[] = [];
+  readonly #registry = join(this.folder, 'daemons');
 
-  constructor(files: Files) {
-    this.#files = files;
+  constructor() {
     vi.setConfig({ testTimeout: SLOW_TEST_MS });
     beforeAll(() => {
       // With a registry of their own, `--stop` ends these daemons alone.
-      const GRADLE_OPTS = `-Dorg.gradle.daemon.registry.base=${this.#daemons}`;
-      for (const [name, value] of Object.entries({ ...gradleEnv(), GRADLE_OPTS }))
+      const GRADLE_OPTS = `-Dorg.gradle.daemon.registry.base=${this.#registry}`;
+      for (const [name, value] of Object.entries({
+        ...gradleEnv(),
+        GRADLE_OPTS,
+        LC_ALL: 'C.UTF-8',
+      }))
         vi.stubEnv(name, value);
     });
     afterAll(async () => {
-      await this.#repo?.affected(['daemon', 'stop']);
-      await this.gradle('--stop');
+      for (const root of this.roots) await stopDaemon(root);
+      await gradleIn(this.folder, ['--stop']);
       // A stopping daemon still writes to its registry.
-      await vi.waitFor(() => rmSync(this.#folder, { recursive: true, force: true }), 30_000);
-    });
+      await vi.waitFor(() => rmSync(this.folder, { recursive: true, force: true }), 30_000);
+    }, SLOW_TEST_MS);
+  }
+
+  soFar(): number {
+    return this.#logs().length;
+  }
+
+  buildsSoFar(): number {
+    const logs = this.#logs().map((file) => readFileSync(join(this.#registry, file), 'utf8'));
+    return logs.join().match(/Received command: Build\{/g)?.length ?? 0;
+  }
+
+  async killBusy(): Promise<void> {
+    const { stdout } = await gradleIn(this.folder, ['--status']);
+    process.kill(Number(/(\d+) BUSY/.exec(stdout)?.[1]), 'SIGKILL');
+  }
+
+  #logs(): string[] {
+    const files = readdirSync(this.#registry, { recursive: true, encoding: 'utf8' });
+    return files.filter((file) => file.endsWith('.out.log'));
+  }
+}
+
+/** One build for many tests, since its first run is slow. */
+export class SharedBuild {
+  readonly #root: string;
+  readonly #files: Files;
+  #repo: Repo | undefined;
+
+  constructor(files: Files, { folder, roots }: GradleDaemons) {
+    this.#files = files;
+    this.#root = join(folder, `repo${roots.length}`);
+    roots.push(this.#root);
   }
 
   /** For calls that must see no earlier run. */
   get unrecorded(): CallOptions {
-    return { env: { AFFECTED_CACHE_DIR: join(this.#folder, 'unrecorded') } };
+    return { env: { AFFECTED_CACHE_DIR: `${this.#root}-unrecorded` } };
   }
 
   /** The repository as it was made, with these further files committed, in a new Claude session. */
@@ -51,7 +86,7 @@ export class SharedBuild {
     return repo;
   }
 
-  /** The same, with every record gone. */
+  /** The same, with the record of every run gone. */
   openAnew(extra?: Files): Repo {
     const repo = this.open(extra);
     const state = repo.path('.git/affected');
@@ -62,31 +97,11 @@ export class SharedBuild {
 
   /** Runs Gradle as the user would. */
   gradle(...args: string[]) {
-    const cwd = this.#repo?.root ?? this.#folder;
-    return execa('gradle', args, { cwd, env: terminalEnv(), extendEnv: false, reject: false });
-  }
-
-  daemonsSoFar(): number {
-    return this.#logs().length;
-  }
-
-  async killBusyDaemon(): Promise<void> {
-    const { stdout } = await this.gradle('--status');
-    process.kill(Number(/(\d+) BUSY/.exec(stdout)?.[1]), 'SIGKILL');
-  }
-
-  buildsSoFar(): number {
-    const logs = this.#logs().map((file) => readFileSync(join(this.#daemons, file), 'utf8'));
-    return logs.join().match(/Received command: Build\{/g)?.length ?? 0;
-  }
-
-  #logs(): string[] {
-    const files = readdirSync(this.#daemons, { recursive: true, encoding: 'utf8' });
-    return files.filter((file) => file.endsWith('.out.log'));
+    return gradleIn(this.#root, args);
   }
 
   #create(): Repo {
-    const repo = new Repo(join(this.#folder, 'repo'));
+    const repo = new Repo(this.#root);
     repo.write(this.#files);
     repo.git('init', '--initial-branch=main');
     repo.commit();
@@ -94,4 +109,8 @@ export class SharedBuild {
     repo.write({ '.git/affected/v1-tools/.keep': '' });
     return repo;
   }
+}
+
+function gradleIn(cwd: string, args: string[]) {
+  return execa('gradle', args, { cwd, env: terminalEnv(), extendEnv: false, reject: false });
 }

@@ -69,6 +69,11 @@ test.each([
     true,
     'Gradle: SDK location not found. Define a valid one.',
   ],
+  [
+    "Unable to start the daemon process.\nUnrecognized VM option 'Fast'",
+    true,
+    "Gradle: Unrecognized VM option 'Fast'",
+  ],
   ['> Could not find a.b:c:1.0.', false, 'Gradle: Could not find a.b:c:1.0'],
 ])('what Claude cannot mend is not verified: %s', (cause, wasEdited, note) => {
   const output = `FAILURE: Build failed.\n\n* What went wrong:\nA problem occurred.\n${cause}\n\n* Try:\n> Run with --scan`;

@@ -8,17 +8,28 @@ import {
 import type { Build } from './build.ts';
 import type { Builds } from './builds.ts';
 import { DetektSuite } from './detekt.ts';
-import { Layout } from './layout.ts';
+import { layoutOf, type Layout } from './layout.ts';
 import type { Model } from './protocol.ts';
 import { sketchOf } from './sketch.ts';
 import { JVM_SOURCE, Sources } from './sources.ts';
 import { GradleSuite } from './suite.ts';
+import { TestIndex } from './test-index.ts';
+import { Units } from './units.ts';
+
+/** What is derived from a model. It holds until a file comes or goes, or the setting changes. */
+interface Derived {
+  files: ReadonlySet<string>;
+  setting: string;
+  layout: Layout;
+  units: Units;
+}
 
 /** Java, Kotlin and Android projects built with Gradle. */
 export class GradleAdapter implements Adapter {
   readonly #builds: Builds;
-  readonly #layouts = new WeakMap<Model, { files: object; setting: string; layout: Layout }>();
+  readonly #derived = new WeakMap<Model, Derived>();
   #sources: Sources | undefined;
+  #tests: TestIndex | undefined;
 
   constructor(builds: Builds) {
     this.#builds = builds;
@@ -42,6 +53,7 @@ export class GradleAdapter implements Adapter {
       const learn = (): Promise<void> => this.#builds.learn(build, view);
       parts.unshift(sketchOf(build, view, [...earlier, ...modules()], sources, learn));
     }
+    if (parts.length === 1 && parts[0]) return parts[0];
     return {
       modules: modules(),
       imports: new Map(parts.flatMap(({ imports }) => [...imports])),
@@ -60,16 +72,20 @@ export class GradleAdapter implements Adapter {
     earlier: readonly Module[],
     sources: Sources,
   ): Ecosystem {
-    const setting = digestOf([view.settings, view.contextOf(build.rootModule).kinds, earlier]);
-    let known = this.#layouts.get(model);
+    const today = new Date().toDateString();
+    const { kinds } = view.contextOf(build.rootModule);
+    const setting = digestOf([view.settings, kinds, earlier, today]);
+    let known = this.#derived.get(model);
     if (known?.files !== view.files || known.setting !== setting) {
-      const layout = new Layout(build, model, view, earlier, sources);
-      known = { files: view.files, setting, layout };
-      this.#layouts.set(model, known);
+      const layout = layoutOf(build, model, view, earlier, sources);
+      const units = new Units(layout, sources, (this.#tests ??= new TestIndex(sources)), today);
+      known = { files: view.files, setting, layout, units };
+      this.#derived.set(model, known);
     }
-    const suite = new GradleSuite(build, known.layout, view, sources);
-    const detekt = new DetektSuite(build, known.layout, view, sources);
+    const { layout, units } = known;
+    const suite = new GradleSuite(build, layout, units.at(view), view, sources);
+    const detekt = new DetektSuite(build, layout, view, sources);
     const suites = detekt.modules.length > 0 ? [suite, detekt] : [suite];
-    return { modules: known.layout.modules.own, imports: new Map(suite.imports), suites };
+    return { modules: layout.modules.own, imports: suite.imports, suites };
   }
 }

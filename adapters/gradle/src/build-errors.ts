@@ -14,6 +14,9 @@ const ERRORS_KEPT = 20;
 /** What no edit to the project causes, with the line that says so. */
 const OUTSIDE_TROUBLE =
   /^.*(Could not (GET|HEAD|download|connect|install|create service)|No cached version|SDK location not found|Cannot find a Java installation|No matching toolchains|Toolchain installation|requires (at least )?(JVM|Java)|Unsupported class file major|invalid (source|target) release|release version \d+ not supported|OutOfMemoryError|Java heap space|Timeout waiting to lock|No space left|Unable to start the daemon|connection to Gradle was lost|Cannot locate tasks|exit value (137|143)|Initialization script ').*/m;
+/** Why a daemon did not start, which says more than that it did not. */
+const JVM_REFUSES =
+  /^.*(Unrecognized (VM )?option|VM option '|Invalid \w+ heap size|Could not reserve).*/m;
 const DEAD_DAEMON = /daemon disappeared|daemon has been stopped|Could not dispatch a message/;
 const ADVICE = /^\s*(For more information|Possible solution).*|\borg\.gradle\.[\w.]+Exception: /gm;
 const MISSING = /Could not find [\w.-]+:\S+[^.\s]|Plugin \[id: .*\] was not found/;
@@ -78,7 +81,8 @@ export function endingOfBuild(
   if (own.length > 0) return failed(own);
   // Only now, since Gradle quotes the lines that do not compile, whatever they say.
   const trouble = OUTSIDE_TROUBLE.exec(said)?.[0];
-  if (trouble) return unverified(`Gradle: ${linesOf(trouble).join('').slice(0, 300)}`, log);
+  const cause = trouble && (JVM_REFUSES.exec(said)?.[0] ?? trouble);
+  if (cause) return unverified(`Gradle: ${linesOf(cause).join('').slice(0, 300)}`, log);
 
   if (errors.length > 0 && (!sourceRoots || /compil/i.test(said))) return failed(errors);
   const missing = MISSING.exec(said)?.[0];

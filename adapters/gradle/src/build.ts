@@ -1,23 +1,17 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import {
   childOf,
   digestOf,
-  isInert,
   messageOf,
-  parentOf,
   unverified,
   type Ending,
-  type Env,
-  type Input,
   type Module,
   type RunContext,
   type WorkspaceView,
 } from '@affected/core';
-import { CONFIG_FILE } from '@affected/workspace';
 import * as z from 'zod';
 import { endingOfBuild, type BuildFailure } from './build-errors.ts';
-import { discover } from './discovery.ts';
+import { inputsOfModel } from './build-inputs.ts';
+import { discover, logicDigest } from './discovery.ts';
 import { Gradle } from './gradle.ts';
 import { launcherOf } from './installation.ts';
 import { portable } from './portable.ts';
@@ -33,7 +27,6 @@ const MODEL_ARGS = [
   '-Dorg.gradle.isolated-projects=false',
   '-Dorg.gradle.unsafe.isolated-projects=false',
 ];
-const VARIABLES: Input[] = ['env:ORG_GRADLE_PROJECT_*', 'env:GRADLE_OPTS', 'env:JAVA_OPTS'];
 
 /** A folder in which `gradle` can be run, with what Gradle has said about it. */
 export class Build {
@@ -81,29 +74,13 @@ export class Build {
 
   /** Notes that Gradle found all it needed under the present scripts. */
   noteWorking(view: WorkspaceView): void {
-    if (this.#workedWith(view) !== scriptsDigest(view))
-      view.notes.write(`gradle worked ${this.dir}`, scriptsDigest(view));
+    if (this.#workedWith(view) !== logicDigest(view))
+      view.notes.write(`gradle worked ${this.dir}`, logicDigest(view));
   }
 
   endingOf(failure: BuildFailure, view: WorkspaceView): Ending {
     const before = this.#workedWith(view);
-    return endingOfBuild(
-      failure,
-      view.root,
-      before !== undefined && before !== scriptsDigest(view),
-    );
-  }
-
-  /** Settings that are the user's own, and so lie outside the tree. */
-  personalInputs(env: Env): Input[] {
-    const home = env.GRADLE_USER_HOME ?? join(env.HOME ?? homedir(), '.gradle');
-    const files = ['gradle.properties', 'init.gradle', 'init.gradle.kts'].map((name) =>
-      join(home, name),
-    );
-    return [
-      ...[...files, childOf(this.dir, 'local.properties')].map((file): Input => `file:${file}`),
-      `glob:${join(home, 'init.d')}`,
-    ];
+    return endingOfBuild(failure, view.root, before !== undefined && before !== logicDigest(view));
   }
 
   #workedWith({ notes }: WorkspaceView): string | undefined {
@@ -118,8 +95,7 @@ export class Build {
       async () => {
         const model = await ask(context);
         this.trouble = undefined;
-        const personal = [...this.personalInputs(context.env), ...VARIABLES];
-        return { value: model, inputs: [...inputsOf(model, view), ...personal] };
+        return { value: model, inputs: inputsOfModel(model, this.dir, view, context.env) };
       },
       digestOf([identity, discover(view).logic, hasBuildSrc]),
     );
@@ -147,30 +123,4 @@ class BuildError extends Error {
     super(ending.note);
     this.ending = ending;
   }
-}
-
-function scriptsDigest(view: WorkspaceView): string {
-  return digestOf(discover(view).logic.map((file) => view.digest(`file:${file}`)));
-}
-
-/** Scripts may read any file beside the settings, and any properties beside themselves. */
-function inputsOf({ projects }: Model, view: WorkspaceView): Input[] {
-  const rootDirs = new Set(projects.map(({ rootDir }) => rootDir));
-  const dirs = new Set(projects.map(({ dir }) => dir));
-  const beside = [...view.files].filter((file) =>
-    rootDirs.has(parentOf(file))
-      ? !isInert(file) && file !== CONFIG_FILE
-      : dirs.has(parentOf(file)) && /\.(properties|toml)$/.test(file),
-  );
-  const scripts = projects.map(({ script }) => script);
-  const plugins = projects
-    .filter(({ isLogic }) => isLogic)
-    .flatMap(({ dir, compilers }) => [
-      childOf(dir, 'src/main'),
-      ...compilers.filter(({ path }) => !/Test\w*$/.test(path)).flatMap(({ sources }) => sources),
-    ]);
-  return [
-    ...[...discover(view).logic, ...beside, ...scripts].map((file): Input => `file:${file}`),
-    ...plugins.map((folder): Input => `glob:${folder}`),
-  ];
 }

@@ -1,5 +1,6 @@
 import { childOf, unverified, type Ending, type ModuleSettings } from '@affected/core';
 import { taskNameOf, taskPathIn, type Model, type Project, type TestTask } from './protocol.ts';
+import { taskGraphOf } from './task-graph.ts';
 
 const ON_DEVICE = /^connected|AndroidTest$|DeviceTest$/;
 const ANDROID_UNIT_TEST = /^test(\p{Lu}\w*)UnitTest$/u;
@@ -30,7 +31,6 @@ export function chooseTests(project: Project, model: Model, wishes: Wishes): Cho
     testRoots: testRootsOf(test, project, model),
     leftOut,
   });
-  const plain = runByTest(project, model);
   const [anyUnitTest] = project.tests.filter((test) => variantIn(test) !== undefined);
   const variants = variantsOf(project);
   const mistyped =
@@ -44,7 +44,8 @@ export function chooseTests(project: Project, model: Model, wishes: Wishes): Cho
       if (ON_DEVICE.test(name)) return [];
       if (asked.includes(name)) return [choice(test)];
       if (variantIn(test) !== undefined) return variantIn(test) === variant ? [choice(test)] : [];
-      const isUsual = name === 'testAndroidHostTest' || test.isSuite || plain.has(test.path);
+      const isUsual =
+        name === 'testAndroidHostTest' || test.isSuite || runByTest(project, model).has(test.path);
       if (isUsual && !HEAVY.test(name)) return [choice(test)];
       const note = `${test.path} is left out; to run it, list "${name}" under "include"`;
       return [choice(test, { status: 'excluded', failures: [], note })];
@@ -86,11 +87,8 @@ export function capitalized(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
-function testRootsOf(test: TestTask, project: Project, { projects }: Model): string[] {
-  const declared = projects
-    .flatMap(({ compilers }) => compilers)
-    .filter(({ path }) => test.compiledBy.includes(path))
-    .flatMap(({ sources }) => sources);
+function testRootsOf(test: TestTask, project: Project, model: Model): string[] {
+  const declared = test.compiledBy.flatMap((task) => taskGraphOf(model).sourcesOf(task));
   const variant = variantIn(test);
   return [...new Set([...declared, ...(variant ? androidTestRoots(project, variant) : [])])];
 }

@@ -1,10 +1,11 @@
+import { delimiter } from 'node:path';
 import { createInterface } from 'node:readline';
 import { messageOf, type Env } from '@affected/core';
 import { execa, type ResultPromise } from 'execa';
 import { parse } from 'shell-quote';
 import { gistOf } from './build-errors.ts';
-import { SMALL_JVM } from './installation.ts';
 import { eventSchema, type BuildEvent } from './protocol.ts';
+import { SMALL_JVM, type Toolkit } from './toolkit.ts';
 
 /** Gradle gives a cancelled build 10 s before it stops its daemon. */
 const CANCEL_MS = 12_000;
@@ -30,7 +31,7 @@ export class Client {
   readonly #child: ResultPromise<{ buffer: { stdout: false }; reject: false }>;
   #listener: (event: BuildEvent) => void = () => {};
 
-  constructor(java: string, classpath: string, home: string, dir: string, env: Env) {
+  constructor(java: string, { classes, libraries }: Toolkit, home: string, dir: string, env: Env) {
     this.#child = execa(
       java,
       [
@@ -38,7 +39,7 @@ export class Client {
         '-Xmx512m',
         ...launcherPropertiesIn(env),
         '-cp',
-        classpath,
+        classes + delimiter + libraries,
         'Client',
         home,
         dir,

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join, resolve } from 'node:path';
 import {
   groupBy,
+  perObject,
   UNRECORDED,
   unverified,
   type Failure,
@@ -13,32 +14,46 @@ import {
   type Task,
   type WorkspaceView,
 } from '@affected/core';
-import { XMLParser } from 'fast-xml-parser';
-import * as z from 'zod';
 import { gistOf } from './build-errors.ts';
 import type { Build } from './build.ts';
-import { inScratchFolder } from './installation.ts';
+import { failureOf, parseReport } from './detekt-report.ts';
+import { inScratchFolder } from './toolkit.ts';
 import type { Layout } from './layout.ts';
 import { taskPathIn, type Project } from './protocol.ts';
 import type { Sources } from './sources.ts';
 
 /** Where jvm/run.gradle has it written, in the project's build folder. */
 const REPORT = 'tmp/affected/detekt.xml';
-const OF_HALF_DONE_WORK = /^(Unused|NoUnused|Empty|NotImplemented|FunctionOnlyReturning)/;
 
-const reportSchema = z.object({
-  checkstyle: z.object({
-    file: z
-      .array(
-        z.object({
-          name: z.string(),
-          error: z.array(
-            z.object({ line: z.coerce.number(), message: z.string(), source: z.string() }),
-          ),
-        }),
-      )
-      .default([]),
-  }),
+interface Checked {
+  tasks: Task[];
+  modules: string[];
+  /** By file. */
+  projects: ReadonlyMap<string, Project>;
+}
+
+const checkedIn = perObject(({ modules, model }: Layout, sources: Sources): Checked => {
+  const projects = new Map<string, Project>();
+  const tasks = new Map<string, Task>();
+  // Where two projects check one file, the inner one counts.
+  for (const project of modules.projects.toSorted((a, b) => a.dir.length - b.dir.length)) {
+    const { sources: roots = [], inputs = [] } = project.detekt ?? {};
+    const module = modules.of(project).name;
+    const uses = inputs.filter((path) => !roots.includes(path));
+    for (const file of sources.codeWithin(roots).filter((path) => path.endsWith('.kt'))) {
+      projects.set(file, project);
+      tasks.set(file, {
+        kind: 'lint',
+        module,
+        file,
+        definition: model.versions,
+        uses,
+        isLocal: true,
+      });
+    }
+  }
+  const names = new Set([...tasks.values()].map(({ module }) => module));
+  return { tasks: [...tasks.values()], modules: [...names], projects };
 });
 
 /** detekt's findings for each Kotlin file, from the build's own `detekt` tasks. */
@@ -50,30 +65,19 @@ export class DetektSuite implements Suite {
   readonly #build: Build;
   readonly #layout: Layout;
   readonly #view: WorkspaceView;
-  readonly #projects = new Map<string, Project>();
-  readonly #tasks = new Map<string, Task>();
+  readonly #checked: Checked;
 
   constructor(build: Build, layout: Layout, view: WorkspaceView, sources: Sources) {
     this.id = `detekt ${build.dir}`;
     this.#build = build;
     this.#layout = layout;
     this.#view = view;
-    // Where two projects check one file, the inner one counts.
-    for (const project of layout.projects.toSorted((a, b) => a.dir.length - b.dir.length)) {
-      const { sources: roots = [], inputs = [] } = project.detekt ?? {};
-      const module = layout.modules.of(project).name;
-      const uses = inputs.filter((path) => !roots.includes(path));
-      const definition = layout.model.versions;
-      for (const file of sources.codeWithin(roots).filter((path) => path.endsWith('.kt'))) {
-        this.#projects.set(file, project);
-        this.#tasks.set(file, { kind: 'lint', module, file, definition, uses, isLocal: true });
-      }
-    }
-    this.modules = [...new Set([...this.#tasks.values()].map(({ module }) => module))];
+    this.#checked = checkedIn(layout, sources);
+    this.modules = this.#checked.modules;
   }
 
   list(): Promise<Listing> {
-    return Promise.resolve({ tasks: [...this.#tasks.values()], parallelism: 1 });
+    return Promise.resolve({ tasks: this.#checked.tasks, parallelism: 1 });
   }
 
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
@@ -115,7 +119,7 @@ export class DetektSuite implements Suite {
   }
 
   #projectOf({ file = '' }: Task): Project {
-    const project = this.#projects.get(file);
+    const project = this.#checked.projects.get(file);
     if (!project) throw new Error(`detekt does not check ${file}`);
     return project;
   }
@@ -135,7 +139,7 @@ export class DetektSuite implements Suite {
       env,
       script: 'run.gradle',
       tasks: [task],
-      request: { [task]: request },
+      request: () => ({ [task]: request }),
       signal,
       // The next invocation may be under way by the time this one has resolved.
       onEvent: (event) => {
@@ -147,31 +151,9 @@ export class DetektSuite implements Suite {
     if (!result) return undefined;
     if (result.causes.length > 0)
       throw new Error(`detekt could not run: ${gistOf(result.output || result.causes.join('\n'))}`);
-    const files = xml ? parseReport(xml) : [];
+    const found = xml ? parseReport(xml) : [];
     const base = 'instead' in request ? request.instead : root;
-    return (file) =>
-      files
-        .filter(({ name }) => resolve(root, project.dir, name) === join(base, file))
-        .flatMap(({ error }) => error)
-        .map(({ line, message, source }): Failure => {
-          const name = source.replace(/^detekt\./, '');
-          return {
-            name,
-            message,
-            file,
-            line,
-            waitsForStop: OF_HALF_DONE_WORK.test(name) || undefined,
-          };
-        });
+    const byPath = new Map(found.map((one) => [resolve(root, project.dir, one.name), one.error]));
+    return (file) => (byPath.get(join(base, file)) ?? []).map((error) => failureOf(error, file));
   }
-}
-
-function parseReport(xml: string): z.infer<typeof reportSchema>['checkstyle']['file'] {
-  const parser = new XMLParser({
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    htmlEntities: true,
-    isArray: (name) => name === 'file' || name === 'error',
-  });
-  return reportSchema.parse(parser.parse(xml)).checkstyle.file;
 }

@@ -1,7 +1,7 @@
 import { delimiter, dirname } from 'node:path';
 import type { Env } from '@affected/core';
 import { execa } from 'execa';
-import { SMALL_JVM } from './installation.ts';
+import { SMALL_JVM } from './toolkit.ts';
 
 const JAVAC_INTERNALS = ['api', 'code', 'file', 'parser', 'tree', 'util'].map(
   (name) => `--add-exports=jdk.compiler/com.sun.tools.javac.${name}=ALL-UNNAMED`,

@@ -1,14 +1,23 @@
-import { posix } from 'node:path';
-import { childOf, isWithin, nameOf, parentOf, type WorkspaceView } from '@affected/core';
+import {
+  cached,
+  childOf,
+  digestOf,
+  nameOf,
+  parentOf,
+  perObject,
+  type WorkspaceView,
+} from '@affected/core';
 
 const SETTINGS = /(^|\/)settings\.gradle(\.kts)?$/;
 const BUILD_SCRIPT = /(^|\/)build\.gradle(\.kts)?$/;
 const LOGIC =
   /\.gradle(\.kts|\.dcl)?$|\.versions\.toml$|(^|\/)(gradle\.(properties|lockfile)$|gradlew(\.bat)?$|gradle\/[^/]+$|gradle\/wrapper\/)/;
+const PLUGIN = /(^|\/)(buildSrc|build-logic)\/.*\.(kt|groovy|java)$/;
+/** Spares most of the tree's files the slower patterns. */
+const OF_INTEREST = /gradle|\.versions\.toml|build(Src|-logic)\//;
 /** Builds in such folders are what tests work on. */
 const MATERIAL =
   /(^|\/)(_*fixtures?_*|test-?data|templates?|src\/\w*(main|test)\w*|buildSrc)(\/|$)/i;
-const CLIMBING_PATH = /["'](?:\$\{?[\w.]+\}?\/)?((?:\.\.\/)+[^"'$\n]*)/g;
 
 /** What the names of the tree's files say about its Gradle builds. */
 export interface Discovery {
@@ -16,41 +25,58 @@ export interface Discovery {
   dirs: string[];
   /** Scripts, properties, catalogs and wrappers. */
   logic: string[];
+  /** Scripts, catalogs, and the sources of convention plugins in the usual places. */
+  scripts: string[];
 }
 
-const known = new WeakMap<ReadonlySet<string>, Discovery>();
-
-export function discover(view: WorkspaceView): Discovery {
-  const discovery = known.get(view.files) ?? discoverAnew(view);
-  known.set(view.files, discovery);
-  return discovery;
-}
-
-function discoverAnew(view: WorkspaceView): Discovery {
-  const logic = [...view.files].filter(
+const discoveryOf = perObject((files: ReadonlySet<string>, view: WorkspaceView): Discovery => {
+  const candidates = [...files].filter((file) => OF_INTEREST.test(file));
+  const logic = candidates.filter(
     (file) => LOGIC.test(file) && !/(^|\/)src\/\w+\/resources\//.test(file),
   );
   // A script with no settings may be a part that another repository's build includes.
   const standsAlone = (file: string): boolean =>
     BUILD_SCRIPT.test(file) &&
-    (file === nameOf(file) || view.files.has(childOf(parentOf(file), 'gradlew')));
-  const rank = (file: string): number =>
-    file.split('/').length - (view.read(file)?.includes('includeBuild') ? 100 : 0);
+    (file === nameOf(file) || files.has(childOf(parentOf(file), 'gradlew')));
   const dirs = logic
     .filter((file) => (SETTINGS.test(file) || standsAlone(file)) && !MATERIAL.test(parentOf(file)))
-    .sort((a, b) => rank(a) - rank(b))
-    .map(parentOf);
-  return { dirs: [...new Set(dirs)], logic };
+    .map((file) => ({
+      dir: parentOf(file),
+      rank: file.split('/').length - (view.read(file)?.includes('includeBuild') ? 100 : 0),
+    }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ dir }) => dir);
+  const scripts = [
+    ...logic.filter((file) => /\.(gradle|kts|toml)$/.test(file)),
+    ...candidates.filter((file) => PLUGIN.test(file)),
+  ];
+  return { dirs: [...new Set(dirs)], logic, scripts };
+});
+
+export function discover(view: WorkspaceView): Discovery {
+  return discoveryOf(view.files, view);
 }
 
-/** The places outside a build's folder that its scripts seem to name. */
-export function pathsNamedOutside(dir: string, view: WorkspaceView): string[] {
-  const paths = discover(view)
-    .logic.filter((file) => isWithin(dir, file) && /\.gradle(\.kts)?$/.test(file))
-    .flatMap((script) =>
-      [...(view.read(script) ?? '').matchAll(CLIMBING_PATH)].flatMap(([, path = '']) =>
-        [dir, parentOf(script)].map((base) => posix.join(base, path, '.').replace(/\/$/, '')),
-      ),
-    );
-  return [...new Set(paths)].filter((path) => !isWithin(dir, path) && !isWithin(path, dir));
+/** Changes with any file of the build logic. */
+export const logicDigest = perObject((view: WorkspaceView): string => {
+  const { logic, scripts } = discover(view);
+  return digestOf([...logic, ...scripts].map((file) => [file, view.digest(`file:${file}`)]));
+});
+
+const textsRead = new WeakMap<Discovery, { digest: string; texts: Map<string, string> }>();
+
+/** The text of each script. They are read again only when one has changed. */
+export function scriptTexts(view: WorkspaceView): ReadonlyMap<string, string> {
+  const [discovery, digest] = [discover(view), logicDigest(view)];
+  if (textsRead.get(discovery)?.digest !== digest) textsRead.delete(discovery);
+  return cached(textsRead, discovery, () => ({
+    digest,
+    texts: new Map(discovery.scripts.map((file) => [file, view.read(file) ?? ''])),
+  })).texts;
+}
+
+const joined = perObject((texts: ReadonlyMap<string, string>) => [...texts.values()].join('\n'));
+
+export function textOfScripts(view: WorkspaceView): string {
+  return joined(scriptTexts(view));
 }

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import {
+  childOf,
   digestOf,
   isWithin,
+  lineageOf,
+  parentOf,
   type Formatter,
   type RunContext,
   type WorkspaceView,
@@ -11,7 +14,7 @@ import { gistOf } from './build-errors.ts';
 import type { Build } from './build.ts';
 import type { Builds } from './builds.ts';
 import { DIRECT_FORMATTERS, formatWith, type Formatted } from './direct-formatters.ts';
-import { discover } from './discovery.ts';
+import { textOfScripts } from './discovery.ts';
 import { launcherOf } from './installation.ts';
 import { keepImports } from './keep-imports.ts';
 import { taskPathIn, type Project } from './protocol.ts';
@@ -27,7 +30,6 @@ const ANSWERS_KEPT = 200;
 const BOM = '\uFEFF';
 
 const replySchema = z.object({ text: z.string().optional(), error: z.string().optional() });
-const scriptTexts = new WeakMap<WorkspaceView, string>();
 
 interface Job {
   file: string;
@@ -50,7 +52,7 @@ export class JvmFormatter implements Formatter {
   /** A guess from the scripts' text, since only Gradle knows which files a formatter is for. */
   nameFor(file: string, view: WorkspaceView): string | undefined {
     if (!/\.(java|kts?)$/.test(file)) return undefined;
-    const scripts = scriptsOf(view);
+    const scripts = textOfScripts(view);
     if (/spotless/i.test(scripts)) return 'Spotless';
     return DIRECT_FORMATTERS.find(({ files, mention }) => files.test(file) && mention.test(scripts))
       ?.name;
@@ -63,7 +65,9 @@ export class JvmFormatter implements Formatter {
     view: WorkspaceView,
   ): Promise<string> {
     if (text.startsWith(BOM)) return BOM + (await this.format(file, text.slice(1), context, view));
-    const editorConfig = view.digest('file:.editorconfig');
+    const editorConfig = lineageOf(parentOf(file)).map((dir) =>
+      view.digest(`file:${childOf(dir, '.editorconfig')}`),
+    );
     const keyOf = (source: string): string => digestOf([file, source, context.epoch, editorConfig]);
     const known = this.#answers.get(keyOf(text));
     if (known !== undefined) return known;
@@ -104,7 +108,7 @@ async function withSpotless(
     env: context.env,
     script: 'run.gradle',
     tasks,
-    request: Object.fromEntries(tasks.map((task) => [task, request])),
+    request: () => Object.fromEntries(tasks.map((task) => [task, request])),
     isUrgent: true,
   });
   if (reply !== undefined) return textIn(replySchema.parse(JSON.parse(reply)), 'Spotless');
@@ -128,7 +132,7 @@ async function directly(
     if (!tool) continue;
     if (jars.length === 0) throw new Error(`Gradle could not fetch ${tool.name}`);
     const path = join(view.root, file);
-    const args = tool.args(scriptsOf(view), path, jars);
+    const args = tool.args(textOfScripts(view), path, jars);
     const { java } = launcherOf(view, build.dir, env);
     return args && textIn(await formatWith(java, jars, args, { path, text, env }), tool.name);
   }
@@ -137,20 +141,5 @@ async function directly(
 
 function textIn({ text, error }: Formatted, tool: string): string | undefined {
   if (error && !UNPARSABLE.test(error)) throw new Error(`${tool} failed: ${gistOf(error)}`);
-  return text;
-}
-
-/** The text of the scripts and the convention plugins. */
-function scriptsOf(view: WorkspaceView): string {
-  let text = scriptTexts.get(view);
-  if (text === undefined) {
-    const { logic } = discover(view);
-    const plugins = (logic.length > 0 ? [...view.files] : []).filter((file) =>
-      /(^|\/)(buildSrc|build-logic)\/.*\.(kt|groovy|java)$/.test(file),
-    );
-    const scripts = logic.filter((file) => /\.(gradle|kts|toml)$/.test(file));
-    text = [...scripts, ...plugins].map((file) => view.read(file)).join('\n');
-    scriptTexts.set(view, text);
-  }
   return text;
 }

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { digestOf, type Env, type WorkspaceView } from '@affected/core';
 import pLimit from 'p-limit';
 import { Client, launcherPropertiesIn } from './client.ts';
-import { clientClasspath, homeOf, inScratchFolder, launcherOf, shipped } from './installation.ts';
+import { homeOf, launcherOf } from './installation.ts';
 import type { BuildEvent } from './protocol.ts';
+import { inScratchFolder, shipped, toolkitFor, type Toolkit } from './toolkit.ts';
 
 const COMMON_ARGS = ['--continue', '--quiet', '--warning-mode=none', '--no-scan'];
 const OUTPUT_KEPT = 400_000;
@@ -18,8 +19,8 @@ export interface Invocation {
   script: 'model.gradle' | 'run.gradle';
   tasks: readonly string[];
   args?: readonly string[];
-  /** What the script reads, by the path of the task that it is for. */
-  request?: Record<string, unknown>;
+  /** What the script reads, by the path of the task that it is for. The folder lasts as long as the build. */
+  request?: (scratch: string, toolkit: Toolkit) => Record<string, unknown>;
   /** Nothing goes on until it has an answer, so it interrupts any invocation that is not urgent. */
   isUrgent?: boolean;
   signal?: AbortSignal;
@@ -36,6 +37,12 @@ export interface Result {
   wasCut: boolean;
 }
 
+interface Connection {
+  setting: string;
+  client: Client;
+  toolkit: Toolkit;
+}
+
 /** The way to one build's Gradle daemon. A second invocation at once would start a second daemon. */
 export class Gradle {
   readonly #dir: string;
@@ -44,7 +51,7 @@ export class Gradle {
   readonly #oneAtATime = pLimit(1);
   readonly #closed = new AbortController();
   #urgency = new AbortController();
-  #client: { setting: string; process: Client } | undefined;
+  #connection: Connection | undefined;
   #knownFiles: ReadonlySet<string> = new Set();
 
   constructor(dir: string) {
@@ -74,18 +81,18 @@ export class Gradle {
   /** Gradle's daemon stays, as it does after the user's own builds. */
   async close(): Promise<void> {
     this.#closed.abort();
-    await this.#oneAtATime(() => this.#client?.process.stop());
+    await this.#oneAtATime(() => this.#connection?.client.stop());
   }
 
   async #invoke(invocation: Invocation, signal: AbortSignal): Promise<Result> {
-    const { view, env, script, tasks, args = [], request = {}, onEvent } = invocation;
+    const { view, env, script, tasks, args = [], request, onEvent } = invocation;
     const cut: Result = { causes: [], output: '', reply: undefined, wasCut: true };
     if (signal.aborted) return cut;
-    const client = await this.#connect(view, env);
+    const { client, toolkit } = await this.#connect(view, env);
     if (signal.aborted) return cut;
     const build = async (scratch: string): Promise<Result> => {
       const [requestFile, replyFile] = [join(scratch, 'request'), join(scratch, 'reply')];
-      writeFileSync(requestFile, JSON.stringify(request));
+      writeFileSync(requestFile, JSON.stringify(request?.(scratch, toolkit) ?? {}));
       const ours = [
         ...['--init-script', shipped(script)],
         ...[`-Daffected.request=${requestFile}`, `-Daffected.reply=${replyFile}`],
@@ -111,27 +118,27 @@ export class Gradle {
     return inScratchFolder(view, build, this.#scratchId);
   }
 
-  async #connect(view: WorkspaceView, env: Env): Promise<Client> {
+  async #connect(view: WorkspaceView, env: Env): Promise<Connection> {
     const launcher = launcherOf(view, this.#dir, env);
     const setting = digestOf([launcher.identity, launcherPropertiesIn(env), env.GRADLE_USER_HOME]);
-    if (this.#client?.setting === setting && this.#client.process.alive)
-      return this.#client.process;
-    await this.#client?.process.stop();
+    const known = this.#connection;
+    if (known?.setting === setting && known.client.alive && existsSync(known.toolkit.recorder))
+      return known;
+    await known?.client.stop();
     const home = await homeOf(launcher, view, this.#dir, env, this.#closed.signal);
-    const classpath = await clientClasspath(launcher, home, view, env);
-    const process = new Client(launcher.java, classpath, home, join(view.root, this.#dir), env);
-    this.#client = { setting, process };
-    return process;
+    const toolkit = await toolkitFor(launcher.java, home, view, env);
+    const client = new Client(launcher.java, toolkit, home, join(view.root, this.#dir), env);
+    return (this.#connection = { setting, client, toolkit });
   }
 
   /** Gradle trusts its watcher, and a resident client can be quicker than that. */
   #justChanged(view: WorkspaceView): string[] {
     const since = Date.now() - WATCHER_LAG_MS;
-    const files =
-      view.files === this.#knownFiles ? view.files : [...view.files, ...this.#knownFiles];
+    const before = view.files === this.#knownFiles ? [] : [...this.#knownFiles];
     this.#knownFiles = view.files;
-    return [...new Set(files)]
-      .filter((file) => !view.files.has(file) || view.writtenAtMs(file) > since)
-      .map((file) => join(view.root, file));
+    return [
+      ...before.filter((file) => !view.files.has(file)),
+      ...[...view.files].filter((file) => view.writtenAtMs(file) > since),
+    ].map((file) => join(view.root, file));
   }
 }

@@ -1,23 +1,13 @@
-import { randomUUID } from 'node:crypto';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { childOf, digest, digestOf, type Env, type WorkspaceView } from '@affected/core';
+import { childOf, digestOf, type Env, type WorkspaceView } from '@affected/core';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { gistOf } from './build-errors.ts';
+import { inScratchFolder, shipped } from './toolkit.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const DOWNLOAD_MS = 10 * 60_000;
-/** For a JVM that does little, and should start soon. */
-export const SMALL_JVM = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'];
 
 /** The programs that the user's own `./gradlew` or `gradle` would run on. */
 export interface Launcher {
@@ -25,11 +15,6 @@ export interface Launcher {
   command: [program: string, ...args: string[]];
   /** Changes when either is another version. */
   identity: string;
-}
-
-/** One of the files in jvm/, as shipped. */
-export function shipped(name: string): string {
-  return join(import.meta.dirname, 'jvm', name);
 }
 
 export function launcherOf(view: WorkspaceView, dir: string, env: Env): Launcher {
@@ -110,46 +95,4 @@ export async function homeOf(
 function isDistribution(folder: string): boolean {
   const lib = join(folder, 'lib');
   return existsSync(lib) && readdirSync(lib).some((name) => name.startsWith('gradle-tooling-api-'));
-}
-
-/** The classpath of our client, which is compiled on first use against the distribution's own jars. */
-export async function clientClasspath(
-  { java }: Launcher,
-  home: string,
-  view: WorkspaceView,
-  env: Env,
-): Promise<string> {
-  const source = shipped('Client.java');
-  const jars = join(home, 'lib', '*');
-  const build = digestOf([java, home, digest(readFileSync(source))]);
-  const classes = join(view.cacheDir, 'gradle', `client-${build}`);
-  if (!existsSync(classes)) {
-    await inScratchFolder(view, async (scratch) => {
-      const { failed, code, stderr } = await execa(
-        join(dirname(java), 'javac'),
-        [...SMALL_JVM.map((flag) => `-J${flag}`), '-proc:none', '-cp', jars, '-d', scratch, source],
-        { env, extendEnv: false, reject: false },
-      );
-      if (code === 'ENOENT') throw new Error(`Gradle needs a JDK, and ${java} has no compiler`);
-      if (failed) throw new Error(`this Gradle or JDK is not supported: ${gistOf(stderr)}`);
-      // Another process may have been quicker.
-      if (!existsSync(classes)) renameSync(scratch, classes);
-    });
-  }
-  return [classes, jars].join(delimiter);
-}
-
-/** Gives the work a new folder outside the tree, and removes it afterwards. */
-export async function inScratchFolder<T>(
-  { cacheDir }: WorkspaceView,
-  work: (folder: string) => Promise<T>,
-  id: string = randomUUID(),
-): Promise<T> {
-  const folder = join(cacheDir, 'gradle', `scratch-${id}`);
-  mkdirSync(folder, { recursive: true });
-  try {
-    return await work(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

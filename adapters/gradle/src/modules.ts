@@ -1,22 +1,20 @@
 import {
+  cached,
   childOf,
   isWithin,
+  lineageOf,
   ModuleGraph,
   nameOf,
   parentOf,
-  type Edge,
   type Module,
-  type WorkspaceView,
 } from '@affected/core';
 import { ECOSYSTEM, type Build } from './build.ts';
-import { discover } from './discovery.ts';
 import type { Model, Project } from './protocol.ts';
 import type { Sources } from './sources.ts';
-import { projectsIn, targetOf, testCompilersIn, type TestTarget } from './targets.ts';
+import type { TestTarget } from './targets.ts';
+import { taskGraphOf, type TaskGraph } from './task-graph.ts';
 
 const FOR_TESTS = /(^test|Test)(\p{Lu}|$)/u;
-const CONFIGURES_OTHERS =
-  /\b(allprojects|subprojects|evaluationDependsOn|rootProject\.(ext|tasks))|\bgradle\.(after|before|projects|task)|\bproject\([^)]*\)\s*(\{|\.(afterEvaluate|tasks|ext|dependencies|configurations))/;
 
 /**
  * A build's modules. Beside its projects there are side modules: test folders, whose changes must not
@@ -25,176 +23,159 @@ const CONFIGURES_OTHERS =
  */
 export class Modules {
   readonly own: Module[] = [];
-  /** Folders that count only for the tasks which read them. */
-  readonly sides = new Set<Module>();
-  readonly #byProject = new Map<string, Module>();
+  /** Without those that another build has described. */
+  readonly projects: Project[] = [];
+  /** Folders that count only for the tasks which read them, by their paths. */
+  readonly sides = new Map<string, Module>();
+  readonly #byProject = new Map<string, { module: Module; project: Project }>();
+  /** Our own modules at or below each folder. */
+  readonly #below = new Map<string, Module[]>();
+  /** Module to dependency to whether the edge is test-only. */
+  readonly #edges = new Map<Module, Map<string, boolean>>();
   readonly #model: Model;
+  readonly #tasks: TaskGraph;
   readonly #earlier: readonly Module[];
   readonly #sources: Sources;
-  readonly #isForTests: (task: string) => boolean;
 
   constructor(build: Build, model: Model, earlier: readonly Module[], sources: Sources) {
     this.#model = model;
+    this.#tasks = taskGraphOf(model);
     this.#earlier = earlier;
     this.#sources = sources;
-    this.#isForTests = testCompilersIn(model);
+    // Two builds can include the same one.
+    const described = new Map(
+      earlier.filter(({ ecosystem }) => ecosystem === ECOSYSTEM).map((one) => [one.dir, one]),
+    );
     for (const project of model.projects) {
-      // Two builds can include the same one.
-      const shared = earlier.find(
-        ({ dir, ecosystem }) => dir === project.dir && ecosystem === ECOSYSTEM,
-      );
-      const module = shared ?? this.#add(build.moduleNameOf(project.path), project.dir);
-      if (!shared) module.isWorkspaceRoot = this.#hasMembers(project);
-      this.#byProject.set(project.path, module);
+      let module = described.get(project.dir);
+      if (!module) {
+        module = this.#add(build.moduleNameOf(project.path), project.dir);
+        module.isWorkspaceRoot = this.#hasMembers(project);
+        this.projects.push(project);
+      }
+      this.#byProject.set(project.path, { module, project });
     }
   }
 
   of({ path }: Pick<Project, 'path'>): Module {
-    const module = this.#byProject.get(path);
+    const module = this.#byProject.get(path)?.module;
     if (!module) throw new Error(`Gradle's model has no project ${path}`);
     return module;
   }
 
-  graph(): ModuleGraph {
-    return new ModuleGraph([...this.#earlier, ...this.own]);
-  }
-
   /** Adds the side modules and every edge. `shared` are the scripts that concern all projects. */
-  link(projects: readonly Project[], targets: readonly TestTarget[], shared: string[]): void {
-    for (const project of projects) {
-      for (const folder of this.#sideFoldersOf(project)) this.sides.add(this.#add(folder, folder));
-    }
-    const logic = this.#model.projects.filter(({ isLogic }) => isLogic);
-    const before = this.graph();
+  link(targets: readonly TestTarget[], shared: readonly string[]): ModuleGraph {
+    for (const project of this.projects)
+      for (const folder of this.#sideFoldersOf(project)) this.#addSide(folder);
+    const root = this.of({ path: ':' });
+    const before = this.#graph();
     const common = [
-      ...[{ path: ':' }, ...logic].map((project) => this.of(project)),
+      root,
+      ...this.#model.projects.filter(({ isLogic }) => isLogic).map((one) => this.of(one)),
       ...shared
-        .filter((file) => before.ownersOf(file).every((owner) => owner !== this.of({ path: ':' })))
+        .filter((file) => this.#sources.has(file) && !before.ownersOf(file).includes(root))
         .map((file) => this.#add(file, file)),
     ];
-    const ownerless = new Set(targets.flatMap(({ roots }) => roots));
-    for (const root of ownerless) {
-      if (before.ownersOf(root).length === 0 && this.#sources.within(root).length > 0)
-        this.sides.add(this.#add(root, root));
-    }
+    for (const path of new Set(targets.flatMap(({ roots }) => roots)))
+      if (before.ownersOf(path).length === 0 && this.#sources.has(path)) this.#addSide(path);
 
     // Test fixtures pass their dependencies on, and the task graph may not show that for Android.
     const hasAndroid = targets.some(({ isAndroid }) => isAndroid);
     const isTestOnly = (configuration: string): boolean =>
       FOR_TESTS.test(configuration) && !(hasAndroid && /testFixtures/i.test(configuration));
-    for (const project of projects) {
-      const home = this.#model.projects.filter(({ dir }) => dir === project.rootDir);
-      this.#connect(project, [...common, ...home.map((root) => this.of(root))], false);
+    const tops = this.#model.projects.filter(({ dir, rootDir }) => dir === rootDir);
+    for (const project of this.projects) {
+      const home = tops.filter(({ dir }) => dir === project.rootDir).map((top) => this.of(top));
+      this.#connect(project, [...common, ...home], false);
       for (const { path, configuration } of project.dependencies)
         this.#connect(project, this.#withSources(path), isTestOnly(configuration));
-      this.#connect(project, this.#includedBy(project), false);
+      if (tops.length > 1) this.#connect(project, this.#includedBy(project), false);
     }
-    const graph = this.graph();
+    const graph = this.#graph();
+    const readers = new Map<string, Module[]>();
+    const modulesAt = (path: string): Module[] =>
+      cached(readers, path, () => [...graph.ownersOf(path), ...(this.#below.get(path) ?? [])]);
     for (const target of targets) {
       const known = graph.closureOf(this.of(target.project).name);
-      const needed = this.#neededBy(target, graph).filter(({ name }) => !known.has(name));
+      const needed = this.#neededBy(target, modulesAt).filter(({ name }) => !known.has(name));
       this.#connect(target.project, needed, true);
     }
+    return this.#graph();
+  }
+
+  #graph(): ModuleGraph {
+    for (const [module, edges] of this.#edges)
+      module.dependencies = [...edges].map(([to, testOnly]) => ({ to, testOnly }));
+    return new ModuleGraph([...this.#earlier, ...this.own]);
   }
 
   /** Gradle's task graph has the last word: it shows included builds, substitutions and generators. */
-  #neededBy(target: TestTarget, graph: ModuleGraph): Module[] {
-    const used = projectsIn(target);
+  #neededBy(target: TestTarget, modulesAt: (path: string) => Module[]): Module[] {
     // The graph does not show what an artifact transform needs, and Android's classpaths go through them.
-    const projects = this.#model.projects.filter(
-      ({ path, rootDir }) =>
-        used.has(path) || target.isOpen || (target.isAndroid && rootDir !== target.project.rootDir),
+    const unseen = this.#model.projects.filter(
+      ({ rootDir }) => target.isOpen || (target.isAndroid && rootDir !== target.project.rootDir),
     );
-    const roots = [...target.roots, ...target.testRoots];
     return [
-      ...projects.map((project) => this.of(project)),
-      ...roots.flatMap((root) => graph.ownersOf(root)),
-      ...this.own.filter(
-        (module) =>
-          roots.some((root) => isWithin(root, module.dir)) ||
-          (target.isOpen && this.sides.has(module)),
-      ),
+      ...[...target.projects].flatMap((path) => this.#byProject.get(path)?.module ?? []),
+      ...unseen.map((project) => this.of(project)),
+      ...[...target.roots, ...target.testRoots].flatMap(modulesAt),
+      ...(target.isOpen ? this.sides.values() : []),
     ];
   }
 
   /** The projects of other builds that its own code is compiled against. Scripts name them as libraries. */
   #includedBy(project: Project): Module[] {
-    const used = project.compilers
-      .filter(({ path }) => !this.#isForTests(path))
-      .flatMap(({ path }) => [...projectsIn(targetOf(path, project, this.#model))]);
-    return this.#model.projects
-      .filter(({ path, rootDir }) => rootDir !== project.rootDir && used.includes(path))
-      .map((other) => this.of(other));
+    return project.compilers
+      .filter(({ path }) => !this.#tasks.compilesTests(path))
+      .flatMap(({ path }) => [...this.#tasks.targetOf(path, project).projects])
+      .flatMap((path) => this.#byProject.get(path) ?? [])
+      .filter((other) => other.project.rootDir !== project.rootDir)
+      .map(({ module }) => module);
   }
 
   #withSources(path: string): Module[] {
     const module = this.of({ path });
-    const main = childOf(module.dir, 'src/main');
-    return [module, ...[...this.sides].filter(({ dir }) => dir === main)];
+    return [module, this.sides.get(childOf(module.dir, 'src/main')) ?? []].flat();
   }
 
   #connect(project: Project, modules: readonly Module[], testOnly: boolean): void {
     const from = this.of(project);
-    const covers = (edge: Edge, to: string): boolean =>
-      edge.to === to && (testOnly || !edge.testOnly);
-    for (const { name: to } of modules) {
-      if (to === from.name || from.dependencies.some((edge) => covers(edge, to))) continue;
-      from.dependencies = [...from.dependencies.filter((edge) => edge.to !== to), { to, testOnly }];
-    }
+    const edges = cached(this.#edges, from, () => new Map());
+    for (const { name } of modules)
+      if (name !== from.name) edges.set(name, testOnly && edges.get(name) !== false);
   }
 
   #hasMembers({ path, dir, rootDir }: Project): boolean {
-    const members = this.#model.projects.filter((other) => path === ':' || other.rootDir === dir);
-    return dir === rootDir && members.length > 1;
+    const isMember = (other: Project): boolean => path === ':' || other.rootDir === dir;
+    return dir === rootDir && this.#model.projects.filter(isMember).length > 1;
   }
 
   #sideFoldersOf(project: Project): string[] {
+    const { isWorkspaceRoot } = this.of(project);
     const foldersOf = (areSide: boolean): string[] =>
       project.compilers
-        .filter(({ path }) => areSide === (this.#hasMembers(project) || this.#isForTests(path)))
+        .filter(({ path }) => areSide === (isWorkspaceRoot || this.#tasks.compilesTests(path)))
         .flatMap(({ sources }) => sources)
         // A source set's resources lie beside its code.
         .map((root) => (nameOf(parentOf(parentOf(root))) === 'src' ? parentOf(root) : root));
-    const others = [...foldersOf(false), ...this.own.map(({ dir }) => dir)];
+    const main = foldersOf(false);
     return [...new Set(foldersOf(true))].filter(
       (folder) =>
         isWithin(project.dir, folder) &&
-        this.#sources.within(folder).length > 0 &&
-        !others.some((other) => isWithin(folder, other)),
+        this.#sources.has(folder) &&
+        !this.#below.has(folder) &&
+        !main.some((other) => isWithin(folder, other)),
     );
+  }
+
+  #addSide(folder: string): void {
+    this.sides.set(folder, this.#add(folder, folder));
   }
 
   #add(name: string, dir: string): Module {
     const module = { name, dir, ecosystem: ECOSYSTEM, dependencies: [], isWorkspaceRoot: false };
     this.own.push(module);
+    for (const folder of lineageOf(dir)) cached(this.#below, folder, () => []).push(module);
     return module;
   }
-}
-
-/** The build logic that can concern any project: all but what a project without children says of itself. */
-export function sharedScriptsOf({ projects }: Model, view: WorkspaceView): string[] {
-  const { dirs, logic } = discover(view);
-  const rootDirs = projects.map(({ rootDir }) => rootDir);
-  const foreign = dirs.filter(
-    (dir) => !rootDirs.includes(dir) && rootDirs.some((root) => isWithin(root, dir)),
-  );
-  const leaves = new Set(
-    projects
-      .filter(
-        ({ path }) => path !== ':' && !projects.some((one) => one.path.startsWith(`${path}:`)),
-      )
-      .map(({ dir }) => dir),
-  );
-  const scripts = new Set(projects.map(({ script }) => script));
-  const isPrivate = (file: string): boolean =>
-    leaves.has(parentOf(file)) &&
-    (scripts.has(file) || /^(gradle\.|settings\.)/.test(nameOf(file))) &&
-    !CONFIGURES_OTHERS.test(view.read(file) ?? '');
-  const plugins = projects.filter(({ isLogic }) => isLogic).map(({ dir }) => dir);
-  return logic.filter(
-    (file) =>
-      rootDirs.some((root) => isWithin(root, file)) &&
-      ![...foreign, ...plugins].some((dir) => isWithin(dir, file)) &&
-      !isPrivate(file),
-  );
 }

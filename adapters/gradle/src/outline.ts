@@ -15,7 +15,7 @@ export interface Outline {
 
 const TOKEN =
   /\/\/.*|\/\*[^]*?\*\/|"""[^]*?"""+|"(?:\\.|\$\{[^}\n]*\}|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`|[{}()]|[^/"'`{}()]+|[^]/g;
-const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
+export const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
 const TYPE =
   /(?<![.:\w])((?:[a-z]+[ \t]+)*?)(class|interface|object|record|trait|enum(?!\s+class))\s+`?((?<=`)[^`]+|[\p{L}\p{N}_$]+)/gu;
 const TEST_METHOD = /@([\w.]+\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory)\b/;

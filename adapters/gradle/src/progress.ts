@@ -6,6 +6,7 @@ import {
   type Task,
   type Usage,
 } from '@affected/core';
+import type { Recorded } from './recording.ts';
 import type { Part, Unit } from './units.ts';
 
 const WORST_FIRST: Ending['status'][] = ['failed', 'unverified', 'passed', 'excluded'];
@@ -15,7 +16,9 @@ export class Progress {
   readonly #run: Run;
   readonly #units: ReadonlyMap<Task, Unit>;
   readonly #environment: readonly Input[];
+  readonly #unsettled: Set<Part>;
   readonly #settled = new Map<Part, Ending>();
+  readonly #recorded = new Map<Part, Recorded>();
   readonly #running = new Map<Task, number>();
   readonly #durations = new Map<Task, number>();
 
@@ -23,11 +26,11 @@ export class Progress {
     this.#run = run;
     this.#units = new Map(units.map((unit) => [unit.task, unit]));
     this.#environment = environment;
+    this.#unsettled = new Set(units.flatMap(({ parts }) => parts));
   }
 
   get unsettled(): Part[] {
-    const parts = [...this.#units.values()].flatMap((unit) => unit.parts);
-    return parts.filter((part) => !this.#settled.has(part));
+    return [...this.#unsettled];
   }
 
   durationOf(parts: readonly Part[]): number {
@@ -50,7 +53,7 @@ export class Progress {
 
   /** The time limit is for a build that stands still, however long it takes to compile. */
   noteActivity(): void {
-    const [waiting] = this.unsettled;
+    const [waiting] = this.#unsettled;
     if (waiting && this.#running.size === 0) this.#run.postponed(waiting.task);
   }
 
@@ -58,28 +61,50 @@ export class Progress {
     for (const task of this.#running.keys()) this.paused({ task });
   }
 
-  /** A failure cannot wait for the rest. `further` are inputs that a pass would not rest on. */
-  failing(part: Part, ending: Ending, further: readonly Input[] = []): void {
-    this.#tell(part, ending, further);
+  /** A failure cannot wait for the rest. */
+  failing(part: Part, ending: Ending, recorded: Recorded): void {
+    this.#recorded.set(part, recorded);
+    this.#tell(part, ending);
   }
 
-  settle(part: Part, ending: Ending, further: readonly Input[] = []): void {
+  settle(part: Part, ending: Ending, recorded: Recorded): void {
+    this.#recorded.set(part, recorded);
     this.#settled.set(part, ending);
-    const parts = this.#units.get(part.task)?.parts ?? [];
-    if (ending.status === 'failed' || parts.every((one) => this.#settled.has(one)))
-      this.#tell(part, ending, further);
+    this.#unsettled.delete(part);
+    if (
+      ending.status === 'failed' ||
+      this.#partsBeside(part).every((one) => this.#settled.has(one))
+    )
+      this.#tell(part, ending);
   }
 
-  #tell(part: Part, ending: Ending, further: readonly Input[]): void {
-    const { task } = part;
-    const parts = this.#units.get(task)?.parts ?? [];
+  /** With the part itself. */
+  #partsBeside({ task }: Part): Part[] {
+    return this.#units.get(task)?.parts ?? [];
+  }
+
+  #tell(part: Part, ending: Ending): void {
+    const parts = this.#partsBeside(part);
     const [worst = ending] = parts
       .flatMap((one) => (one === part ? ending : (this.#settled.get(one) ?? [])))
       .sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
-    const inputs = [...parts.flatMap((one) => one.inputs.flat()), ...this.#environment, ...further];
-    const usage: Usage = { inputs, code: [], outputs: [] };
+    const recorded = parts.flatMap((one) => this.#recorded.get(one) ?? []);
+    const usage: Usage = {
+      inputs: [
+        ...parts.flatMap(({ inputs }) => inputs),
+        this.#environment,
+        ...recorded.map(({ inputs }) => inputs),
+      ].flat(),
+      code: [],
+      outputs: recorded.flatMap(({ outputs }) => outputs),
+    };
     this.paused(part);
     const durationMs = this.durationOf([part]);
-    this.#run.ended(task, worst, worst.status === 'unverified' ? UNRECORDED : usage, durationMs);
+    this.#run.ended(
+      part.task,
+      worst,
+      worst.status === 'unverified' ? UNRECORDED : usage,
+      durationMs,
+    );
   }
 }

@@ -43,7 +43,9 @@ const project = z.object({
   /** Build scripts use its classes. */
   isLogic: z.boolean(),
   dependencies: z.array(z.object({ path: z.string(), configuration: z.string() })),
-  compilers: z.array(z.object({ path: z.string(), sources: strings })),
+  compilers: z.array(
+    z.object({ path: z.string(), sources: strings, hasGenerated: z.boolean().optional() }),
+  ),
   tests: z.array(
     z.object({
       path: z.string(),
@@ -55,6 +57,8 @@ const project = z.object({
       finalizers: strings,
     }),
   ),
+  /** Where the versions lie of each library that it takes as a snapshot or by a range. */
+  moving: strings,
   flavors: strings,
   spotless: strings,
   /** Configurations that are named after a formatter. */
@@ -67,7 +71,12 @@ export const modelSchema = z.object({
   versions: z.string(),
   projects: z.array(project),
   /** `needs` is null where Gradle could not tell. */
-  tasks: z.record(z.string(), z.object({ needs: strings.nullable(), inputs: strings })),
+  tasks: z.record(
+    z.string(),
+    z.object({ needs: strings.nullable(), inputs: strings, runsProgram: z.boolean() }),
+  ),
+  /** What scripts and plugins looked at. `variables` is null if that may be any. */
+  reads: z.object({ files: strings, probed: strings, variables: strings.nullable() }),
 });
 export type Model = z.infer<typeof modelSchema>;
 export type Project = Model['projects'][number];

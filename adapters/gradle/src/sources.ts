@@ -1,18 +1,34 @@
-import { groupBy, lineageOf, nameOf, parentOf, stemOf, type WorkspaceView } from '@affected/core';
+import {
+  cached,
+  filesByFolder,
+  foldersOf,
+  nameOf,
+  parentOf,
+  perObject,
+  stemOf,
+  type WorkspaceView,
+} from '@affected/core';
 import { outlineOf, type Outline } from './outline.ts';
 
 export const JVM_SOURCE = /\.(java|kt|groovy|scala)$/;
 
-interface Index {
-  files: ReadonlySet<string>;
-  byFolder: Map<string, string[]>;
-  byStem: Map<string, string[]>;
-}
+const foldersByParent = perObject((files: ReadonlySet<string>) => {
+  const byParent = new Map<string, string[]>();
+  for (const folder of foldersOf(files))
+    if (folder !== '.') cached(byParent, parentOf(folder), () => []).push(folder);
+  return byParent;
+});
+
+const sourcesByStem = perObject((files: ReadonlySet<string>) => {
+  const byStem = new Map<string, string[]>();
+  for (const file of files)
+    if (JVM_SOURCE.test(file)) cached(byStem, stemOf(nameOf(file)), () => []).push(file);
+  return byStem;
+});
 
 /** The tree's files by folder and by name, and their outlines, kept from one sweep to the next. */
 export class Sources {
   #view: WorkspaceView;
-  #index: Index | undefined;
   readonly #outlines = new Map<string, { digest: string; outline: Outline }>();
 
   constructor(view: WorkspaceView) {
@@ -24,9 +40,28 @@ export class Sources {
     return this;
   }
 
+  /** The files that lie directly in a folder. A file stands for itself. */
+  filesIn(path: string): readonly string[] {
+    const { files } = this.#view;
+    return files.has(path) ? [path] : (filesByFolder(files).get(path) ?? []);
+  }
+
+  foldersIn(path: string): readonly string[] {
+    return foldersByParent(this.#view.files).get(path) ?? [];
+  }
+
   /** The files at or below a path. */
   within(path: string): string[] {
-    return this.#view.files.has(path) ? [path] : (this.#indexed().byFolder.get(path) ?? []);
+    return [...this.filesIn(path), ...this.foldersIn(path).flatMap((one) => this.within(one))];
+  }
+
+  /** Whether any file at or below the path passes the test. */
+  has(path: string, test: (file: string) => boolean = () => true): boolean {
+    return this.filesIn(path).some(test) || this.foldersIn(path).some((one) => this.has(one, test));
+  }
+
+  hasCode(path: string): boolean {
+    return this.has(path, (file) => JVM_SOURCE.test(file));
   }
 
   codeWithin(paths: readonly string[]): string[] {
@@ -36,7 +71,7 @@ export class Sources {
 
   /** The source files with this name, extension aside. */
   named(stem: string): string[] {
-    return this.#indexed().byStem.get(stem) ?? [];
+    return sourcesByStem(this.#view.files).get(stem) ?? [];
   }
 
   outline(file: string): Outline {
@@ -59,24 +94,5 @@ export class Sources {
 
   lineOf(file: string, line: number): string | undefined {
     return this.#view.read(file)?.split('\n')[line - 1]?.trim();
-  }
-
-  #indexed(): Index {
-    const { files } = this.#view;
-    if (this.#index?.files !== files) {
-      const byFolder = new Map<string, string[]>();
-      for (const group of groupBy([...files], parentOf)) {
-        for (const folder of lineageOf(parentOf(group[0]))) {
-          const below = byFolder.get(folder) ?? [];
-          for (const file of group) below.push(file);
-          byFolder.set(folder, below);
-        }
-      }
-      const stem = (file: string): string => stemOf(nameOf(file));
-      const code = [...files].filter((file) => JVM_SOURCE.test(file));
-      const byStem = new Map(groupBy(code, stem).map((group) => [stem(group[0]), group]));
-      this.#index = { files, byFolder, byStem };
-    }
-    return this.#index;
   }
 }

@@ -1,4 +1,5 @@
 import {
+  perObject,
   taskKey,
   type Listing,
   type Run,
@@ -9,9 +10,10 @@ import {
 } from '@affected/core';
 import type { Build } from './build.ts';
 import type { Layout } from './layout.ts';
+import type { Model } from './protocol.ts';
 import type { Sources } from './sources.ts';
 import { TestRun } from './test-run.ts';
-import { unitsOf, type Unit } from './units.ts';
+import type { Unit } from './units.ts';
 
 /** The tests of one build, and the source sets that they would not compile. */
 export class GradleSuite implements Suite {
@@ -22,27 +24,33 @@ export class GradleSuite implements Suite {
   readonly #build: Build;
   readonly #view: WorkspaceView;
   readonly #sources: Sources;
-  readonly #units: ReadonlyMap<string, Unit>;
+  readonly #model: Model;
+  readonly #units: readonly Unit[];
 
-  constructor(build: Build, layout: Layout, view: WorkspaceView, sources: Sources) {
+  constructor(
+    build: Build,
+    { model, modules }: Layout,
+    units: readonly Unit[],
+    view: WorkspaceView,
+    sources: Sources,
+  ) {
     this.id = `gradle ${build.dir}`;
-    this.modules = layout.projects.map((project) => layout.modules.of(project).name);
+    this.modules = modules.projects.map((project) => modules.of(project).name);
     this.#build = build;
     this.#view = view;
     this.#sources = sources;
-    this.#units = new Map(unitsOf(layout, view, sources).map((unit) => [taskKey(unit.task), unit]));
+    this.#model = model;
+    this.#units = units;
   }
 
   /** What each test file mentions. That orders the tests, and links those that use each other. */
-  get imports(): [string, string[]][] {
-    return [...this.#units.values()].flatMap(({ task: { file }, parts }): [string, string[]][] => {
-      const mentions = parts.flatMap(({ test }) => test?.mentions ?? []);
-      return file === undefined ? [] : [[file, mentions.filter((other) => other !== file)]];
-    });
+  get imports(): Map<string, readonly string[]> {
+    const files = this.#units.filter(({ parts }) => parts[0]?.test);
+    return new Map(files.map((unit) => [unit.task.file ?? '', mentionsOf(unit)]));
   }
 
   list(): Promise<Listing> {
-    const tasks = [...this.#units.values()].map(({ task }) => task);
+    const tasks = this.#units.map(({ task }) => task);
     // Gradle uses every core as it sees fit.
     return Promise.resolve({
       tasks,
@@ -58,9 +66,22 @@ export class GradleSuite implements Suite {
   }
 
   run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
-    const units = tasks.flatMap((task) => this.#units.get(taskKey(task)) ?? []);
-    const all = [...this.#units.values()].flatMap(({ parts }) => parts);
-    const setting = { build: this.#build, view: this.#view, sources: this.#sources, context, all };
+    const byKey = new Map(this.#units.map((unit) => [taskKey(unit.task), unit]));
+    const units = tasks.flatMap((task) => byKey.get(taskKey(task)) ?? []);
+    const setting = {
+      build: this.#build,
+      model: this.#model,
+      view: this.#view,
+      sources: this.#sources,
+      context,
+      all: this.#units.flatMap(({ parts }) => parts),
+    };
     return new TestRun(setting, units, run).run();
   }
 }
+
+const mentionsOf = perObject(({ task, parts }: Unit): string[] =>
+  parts
+    .flatMap(({ test }) => (test ? [...test.needs, ...test.mentions] : []))
+    .filter((other) => other !== task.file),
+);

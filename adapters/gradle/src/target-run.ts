@@ -1,7 +1,8 @@
-import { unverified, type Ending } from '@affected/core';
+import { cached, unverified, type Ending } from '@affected/core';
 import type { TaskEvent, TestEvent } from './protocol.ts';
 import type { Sources } from './sources.ts';
-import type { Target, TestTarget } from './targets.ts';
+import type { TestTarget } from './targets.ts';
+import type { Target } from './task-graph.ts';
 import { endingOfCases } from './test-failures.ts';
 import type { Part } from './units.ts';
 
@@ -22,13 +23,15 @@ export class TargetRun {
   readonly #sources: Sources;
   readonly #heardOf = new Set<Part>();
   readonly #failed = new Map<Part, TestEvent[]>();
+  readonly #traces = new Set<string>();
 
   /** `parts` are in the order to run them in. `all` are the target's, asked for or not. */
   constructor(parts: readonly [Part, ...Part[]], all: readonly Part[], sources: Sources) {
     this.target = parts[0].target;
     this.parts = parts;
     this.#sources = sources;
-    this.#carrier = all.find((part) => parts.includes(part)) ?? parts[0];
+    const asked = new Set(parts);
+    this.#carrier = all.find((part) => asked.has(part)) ?? parts[0];
     for (const name of all.flatMap(classesOf)) this.#owners.set(name, undefined);
     for (const part of parts) for (const name of classesOf(part)) this.#owners.set(name, part);
     this.#skipped = [...this.#owners].flatMap(([name, part]) => (part ? [] : [name]));
@@ -58,9 +61,9 @@ export class TargetRun {
     if (event.level === 'case' || (event.level === 'class' && event.outcome === 'skipped'))
       this.#heardOf.add(part);
     // Gradle hands a group the failures of its cases once more.
-    const isEcho = event.level !== 'case' && this.#isKnown(event);
-    if (event.traces.length > 0 && !isEcho)
-      this.#failed.set(part, [...(this.#failed.get(part) ?? []), event]);
+    const isEcho = event.level !== 'case' && event.traces.every((one) => this.#traces.has(one));
+    if (event.traces.length > 0 && !isEcho) cached(this.#failed, part, () => []).push(event);
+    for (const trace of event.traces) this.#traces.add(trace);
     return part;
   }
 
@@ -82,11 +85,6 @@ export class TargetRun {
     if (target.isFiltered && this.#heardOf.size === 0 && this.isWhole)
       return unverified(`the filter of ${target.path} matches no test`);
     return excluded(`${target.path} runs no test in it`);
-  }
-
-  #isKnown({ traces }: TestEvent): boolean {
-    const known = [...this.#failed.values()].flat().flatMap((event) => event.traces);
-    return traces.every((trace) => known.includes(trace));
   }
 }
 

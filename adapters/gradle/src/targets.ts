@@ -1,22 +1,13 @@
 import { groupBy, type Ending } from '@affected/core';
 import { capitalized, chooseTests, variantIn, variantOf, type Wishes } from './choice.ts';
-import { projectPathOf, taskNameOf, type Model, type Project } from './protocol.ts';
+import { taskNameOf, type Model, type Project } from './protocol.ts';
 import type { Sources } from './sources.ts';
-
-/** A Gradle task that we ask for. */
-export interface Target {
-  path: string;
-  project: Project;
-  /** It and the tasks that it needs. */
-  closure: ReadonlySet<string>;
-  /** The files and folders that those declare as inputs. */
-  roots: string[];
-  /** Some of what it needs is unknown, so it counts as needing every project. */
-  isOpen: boolean;
-}
+import { taskGraphOf, type Target } from './task-graph.ts';
 
 export interface TestTarget extends Target {
   testRoots: string[];
+  /** It may have test classes whose sources lie in none of those folders. */
+  hasUnseenTests: boolean;
   isFiltered: boolean;
   isAndroid: boolean;
   leftOut: Ending | undefined;
@@ -32,98 +23,58 @@ export interface Untested {
 }
 
 export function testTargetsOf(project: Project, model: Model, wishes: Wishes): TestTarget[] {
-  return chooseTests(project, model, wishes).map(({ test, testRoots, leftOut }) => ({
-    ...targetOf(test.path, project, model),
-    testRoots,
-    isFiltered: test.isFiltered,
-    isAndroid: variantIn(test) !== undefined,
-    leftOut,
-  }));
-}
-
-export function targetOf(path: string, project: Project, { tasks }: Model): Target {
-  const closure = new Set([path]);
-  for (const task of closure) for (const need of tasks[task]?.needs ?? []) closure.add(need);
-  const members = [...closure].flatMap((task) => tasks[task] ?? []);
-  const compiled = project.compilers.find((compiler) => compiler.path === path)?.sources ?? [];
-  return {
-    path,
-    project,
-    closure,
-    roots: [...new Set([...compiled, ...members.flatMap(({ inputs }) => inputs)])],
-    isOpen: members.some(({ needs }) => needs === null),
-  };
+  const graph = taskGraphOf(model);
+  return chooseTests(project, model, wishes).map(({ test, testRoots, leftOut }) => {
+    const isAndroid = variantIn(test) !== undefined;
+    // Android generates code for every variant, and never a test.
+    const hasGenerated = !isAndroid && test.compiledBy.some((one) => graph.compilesGenerated(one));
+    return {
+      ...graph.targetOf(test.path, project),
+      testRoots,
+      hasUnseenTests: hasGenerated || testRoots.length === 0,
+      isFiltered: test.isFiltered,
+      isAndroid,
+      leftOut,
+    };
+  });
 }
 
 /** `chosen` are all the test tasks that are not left out. */
 export function untestedIn(
-  project: Project,
+  projects: readonly Project[],
   model: Model,
-  wishes: Wishes,
+  wishesOf: (project: Project) => Wishes,
   chosen: readonly TestTarget[],
   sources: Sources,
 ): Untested[] {
-  const usersOf = (task: string): TestTarget[] => chosen.filter(({ closure }) => closure.has(task));
-  const isTested = (task: string): boolean =>
-    usersOf(task).some(({ testRoots }) => sources.codeWithin(testRoots).length > 0);
-  const variant = capitalized(variantOf(project, wishes));
-  const rank = (task: string): number =>
-    [usersOf(task).length > 0, variant && task.includes(variant), task.includes('Debug'), true]
-      .map(Boolean)
-      .indexOf(true);
-
-  const folders = new Set(project.compilers.flatMap(({ sources: roots }) => roots));
-  return [...folders].flatMap((folder): Untested[] => {
-    if (sources.codeWithin([folder]).length === 0) return [];
+  const [needed, tested] = [new Set<string>(), new Set<string>()];
+  for (const { closure, testRoots } of chosen) {
+    const tasks = testRoots.some((root) => sources.hasCode(root)) ? tested : needed;
+    for (const task of closure) tasks.add(task);
+  }
+  const untestedOf = (project: Project, folder: string): Untested[] => {
     const compilers = project.compilers
       .filter(({ sources: roots }) => roots.includes(folder))
-      .map(({ path }) => path)
-      .sort((a, b) => rank(a) - rank(b));
-    if (compilers.some(isTested)) return [];
+      .map(({ path }) => path);
+    if (compilers.some((task) => tested.has(task)) || !sources.hasCode(folder)) return [];
+    const variant = capitalized(variantOf(project, wishesOf(project)));
+    const rank = (task: string): number =>
+      [needed.has(task), variant && task.includes(variant), task.includes('Debug'), true]
+        .map(Boolean)
+        .indexOf(true);
+    compilers.sort((a, b) => rank(a) - rank(b));
     // Java and Kotlin can share a folder, and each variant has a task for each.
     const paths = groupBy(compilers, languageOf).map(([best]) => best);
-    return [
-      {
-        folder,
-        project,
-        targets: paths.map((path) => targetOf(path, project, model)),
-        isBuiltAnyway: paths.some((path) => usersOf(path).length > 0),
-      },
-    ];
-  });
+    const targets = paths.map((path) => taskGraphOf(model).targetOf(path, project));
+    return [{ folder, project, targets, isBuiltAnyway: paths.some((path) => needed.has(path)) }];
+  };
+  return projects.flatMap((project) =>
+    [...new Set(project.compilers.flatMap(({ sources: roots }) => roots))].flatMap((folder) =>
+      untestedOf(project, folder),
+    ),
+  );
 }
 
 function languageOf(task: string): string {
   return /Kotlin|Groovy|Scala|Java/.exec(taskNameOf(task))?.[0] ?? '';
-}
-
-/** The paths of the projects that have a task in the closure. */
-export function projectsIn({ closure }: Target): Set<string> {
-  return new Set([...closure].map(projectPathOf));
-}
-
-/**
- * The targets' paths, a project's before its dependents'. The order is part of the configuration
- * cache's key, so it follows from the targets alone and not from what failed last.
- */
-export function nearestFirst(targets: readonly Target[]): string[] {
-  const ranked = targets.map((target) => {
-    const used = projectsIn(target);
-    const below = targets.filter(({ project }) => used.has(project.path));
-    return { path: target.path, depth: below.length };
-  });
-  // A project's `test` is usually quicker than its other suites.
-  const keyOf = (path: string): string => path.replace(/:test$/, ':');
-  return ranked
-    .sort((a, b) => a.depth - b.depth || (keyOf(a.path) < keyOf(b.path) ? -1 : 1))
-    .map(({ path }) => path);
-}
-
-export function testCompilersIn({ projects }: Model): (task: string) => boolean {
-  const feedTests = new Set(
-    projects.flatMap(({ tests }) => tests.flatMap((one) => one.compiledBy)),
-  );
-  return (task) =>
-    /Test(?!Fixtures)/.test(taskNameOf(task)) ||
-    (feedTests.has(task) && !/:compile(Java|Kotlin|Groovy|Scala)$/.test(task));
 }

@@ -8,14 +8,17 @@ import {
   type WorkspaceView,
 } from '@affected/core';
 import { compileErrorsIn, type BuildFailure } from './build-errors.ts';
+import { inputsOfPasses } from './build-inputs.ts';
 import type { Build } from './build.ts';
 import type { Invocation } from './gradle.ts';
 import { Pace } from './pace.ts';
 import { Progress } from './progress.ts';
-import type { BuildEvent, TaskEvent, TestEvent } from './protocol.ts';
+import type { BuildEvent, Model, TaskEvent, TestEvent } from './protocol.ts';
+import { Recording, type Recorded } from './recording.ts';
 import type { Sources } from './sources.ts';
 import { TargetRun } from './target-run.ts';
-import { nearestFirst } from './targets.ts';
+import { nearestFirst } from './task-graph.ts';
+import type { Toolkit } from './toolkit.ts';
 import type { Part, Unit } from './units.ts';
 
 /** A JVM that always dies would otherwise be started once for every file. */
@@ -26,6 +29,7 @@ const OUTPUT_LULL_MS = 100;
 
 export interface Setting {
   build: Build;
+  model: Model;
   view: WorkspaceView;
   sources: Sources;
   context: RunContext;
@@ -39,6 +43,7 @@ export class TestRun {
   readonly #run: Run;
   readonly #progress: Progress;
   readonly #pace: Pace;
+  readonly #recording: Recording;
   #targets = new Map<string, TargetRun>();
   #failedTasks: TaskEvent[] = [];
   #output = '';
@@ -48,10 +53,10 @@ export class TestRun {
   constructor(setting: Setting, units: readonly Unit[], run: Run) {
     this.#setting = setting;
     this.#run = run;
-    this.#pace = new Pace(setting.build.dir, setting.view);
-    // Tests inherit every variable.
-    const environment: Input[] = ['env:*', ...setting.build.personalInputs(setting.context.env)];
-    this.#progress = new Progress(units, environment, run);
+    const { build, model, view, context } = setting;
+    this.#pace = new Pace(build.dir, view);
+    this.#recording = new Recording(model, view, context.env);
+    this.#progress = new Progress(units, inputsOfPasses(model, build.dir, view, context.env), run);
   }
 
   async run(): Promise<void> {
@@ -73,27 +78,33 @@ export class TestRun {
   #prepare(): Invocation {
     const { view, sources, context, all } = this.#setting;
     this.#progress.pauseAll();
-    const runs = groupBy(this.#progress.unsettled, ({ target }) => target.path).map((parts) => {
-      const siblings = all.filter(({ target }) => target.path === parts[0].target.path);
-      return new TargetRun(parts, siblings, sources);
-    });
+    const pathOf = ({ target }: Part): string => target.path;
+    const siblings = new Map(groupBy(all, pathOf).map((parts) => [pathOf(parts[0]), parts]));
+    const runs = groupBy(this.#progress.unsettled, pathOf).map(
+      (parts) => new TargetRun(parts, siblings.get(pathOf(parts[0])) ?? parts, sources),
+    );
     this.#targets = new Map(runs.map((one) => [one.target.path, one]));
     this.#failedTasks = [];
     this.#output = '';
-    const { plainOrder, signal } = this.#run;
-    const requestOf = (one: TargetRun): object => ({
-      ...one.request(plainOrder),
-      jvmArgs: plainOrder ? [] : this.#pace.jvmArgsOf(one.target.path),
-    });
     return {
       view,
       env: context.env,
       script: 'run.gradle',
       tasks: nearestFirst(runs.map(({ target }) => target)),
-      request: Object.fromEntries(runs.map((one) => [one.target.path, requestOf(one)])),
-      signal,
+      request: (...place) =>
+        Object.fromEntries(runs.map((one) => [one.target.path, this.#requestOf(one, ...place)])),
+      signal: this.#run.signal,
       onEvent: (event) => this.#hear(event),
     };
+  }
+
+  #requestOf(one: TargetRun, scratch: string, toolkit: Toolkit): object {
+    const { plainOrder } = this.#run;
+    const { log, jvmArgs } = this.#recording.start(one.target, scratch, toolkit);
+    const plain = { ...one.request(plainOrder), log, jvmArgs };
+    if (plainOrder) return plain;
+    const quick = [...jvmArgs, ...this.#pace.jvmArgsOf(one.target.path)];
+    return { ...plain, jvmArgs: quick, archives: toolkit.classes };
   }
 
   #hear(event: BuildEvent): void {
@@ -108,11 +119,12 @@ export class TestRun {
   #hearOfTest(event: TestEvent): void {
     const target = this.#targets.get(event.task);
     const part = target?.hear(event);
-    if (!part || event.level !== 'class') return;
+    if (!target || !part || event.level !== 'class') return;
     if (event.outcome === 'started') return this.#progress.started(part);
     this.#progress.paused(part);
-    const failure = target?.failureOf(part);
-    if (failure?.status === 'failed') this.#progress.failing(part, failure);
+    const failure = target.failureOf(part);
+    if (failure?.status === 'failed')
+      this.#progress.failing(part, failure, this.#recordedBy(target));
   }
 
   #hearOfTask(event: TaskEvent): void {
@@ -121,7 +133,9 @@ export class TestRun {
     if (event.outcome !== 'failed') {
       if (!target) return;
       this.#targets.delete(event.task);
-      for (const part of target.parts) this.#progress.settle(part, target.endingOf(part, event));
+      const recorded = this.#recordedBy(target);
+      for (const part of target.parts)
+        this.#progress.settle(part, target.endingOf(part, event), recorded);
       if (target.isWhole) this.#pace.note(event.task, this.#progress.durationOf(target.parts));
       return;
     }
@@ -130,11 +144,13 @@ export class TestRun {
       return void this.#failedTasks.push(event);
     this.#targets.delete(event.task);
     const message = `The test JVM ended while this file ran: ${/exit value \d+/.exec(crash)?.[0] ?? crash}`;
-    this.#progress.settle(target.latest, {
-      status: 'failed',
-      failures: [{ name: '', message, file: target.latest.test?.file }],
-      output: event.causes.join('\n'),
-    });
+    const failures = [{ name: '', message, file: target.latest.test?.file }];
+    const ending: Ending = { status: 'failed', failures, output: event.causes.join('\n') };
+    this.#progress.settle(target.latest, ending, this.#recordedBy(target));
+  }
+
+  #recordedBy({ target, latest }: TargetRun): Recorded {
+    return this.#recording.of(target, latest !== undefined);
   }
 
   /** Other projects' tests may go on for long. */
@@ -164,7 +180,8 @@ export class TestRun {
   }
 }
 
-/** Any file that is compiled with a test can keep it from running. */
-function sourcesOf({ target }: TargetRun): Input[] {
-  return 'testRoots' in target ? target.testRoots.map((root): Input => `glob:${root}`) : [];
+/** What can keep a target from running: any file that is compiled with its tests, and any variable. */
+function sourcesOf({ target }: TargetRun): Recorded {
+  const roots = 'testRoots' in target ? target.testRoots : [];
+  return { inputs: ['env:*', ...roots.map((root): Input => `glob:${root}`)], outputs: [] };
 }
