@@ -62,6 +62,7 @@ describe.each(VERSIONS)('%s', (runner) => {
       single({
         'vitest.config.ts': config({ fileParallelism: false }),
         'a-crash.test.ts': testFile('', `process.kill(process.pid, 'SIGKILL');`),
+        'a-fault.test.ts': testFile('', `process.reallyExit(7);`),
         'b-fails.test.ts': testFile('', 'expect(1).toBe(2);'),
         'c-passes.test.ts': testFile('', ''),
       }),
@@ -72,8 +73,9 @@ describe.each(VERSIONS)('%s', (runner) => {
       Object.fromEntries(tasks.map(({ file, status }) => [file, status])),
       JSON.stringify(tasks),
     ).toEqual({
+      'a-crash.test.ts': 'unverified',
       // Vitest 3 goes down with its worker.
-      'a-crash.test.ts': runner === 'vitest3' ? 'unverified' : 'failed',
+      'a-fault.test.ts': runner === 'vitest3' ? 'unverified' : 'failed',
       'b-fails.test.ts': 'failed',
       'c-passes.test.ts': 'passed',
     });

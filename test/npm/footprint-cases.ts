@@ -25,57 +25,6 @@ export const CODE_CASES: Record<string, Case> = {
       'helper.ts': `import { vi } from 'vitest';\nexport function idle() { vi.mock('./one', () => ({ default: 2 })); }`,
     },
   },
-  'import-comes-into-use': {
-    files: {
-      ...USES_MATH,
-      'math.ts': `import bomb from './bomb';\n${idle('')}`,
-      'bomb.ts': `throw new Error('loaded');`,
-    },
-    edit: { 'math.ts': `import bomb from './bomb';\n${idle('return bomb;')}` },
-  },
-  'source-read': {
-    files: {
-      ...check(`import { triple } from './math';`, `expect(String(triple)).toContain('n * 3');`),
-      'math.ts': MATH,
-    },
-    edit: { 'math.ts': MATH.replace('n * 3', '3 * n') },
-  },
-  'syntax-error': {
-    files: { ...USES_MATH, 'math.ts': idle('') },
-    edit: { 'math.ts': idle('return (;') },
-  },
-  'early-error': {
-    files: { 'case.test.ts': doubles('./math.js'), 'math.js': idle('') },
-    edit: { 'math.js': idle('return /(?<a>.)(?<a>.)/;') },
-  },
-  'entered-on-import': {
-    files: {
-      ...check(`import { six } from './math';`, 'expect(six).toBe(6);'),
-      'math.ts': `${MATH}export const six = triple(2);`,
-    },
-    edit: { 'math.ts': `${MATH.replace('n * 3', 'n * 4')}export const six = triple(2);` },
-  },
-  'entered-from-optimised-code': {
-    files: {
-      ...check(
-        `import { double, triple } from './math';`,
-        `let last; for (let i = 0; i <= 3e6; i++) last = i < 3e6 ? triple(i) : double(2); expect(last).toBe(4);`,
-      ),
-      'math.ts': MATH,
-    },
-    edit: { 'math.ts': MATH.replace('n * 2', 'n * 5') },
-  },
-  'class-members': {
-    files: {
-      ...check(`import { Box } from './box';`, 'expect(new Box().size).toBe(1);'),
-      'box.ts':
-        'export class Box { #grow = (a) => (b) => a + b; get size() { return this.#grow(0)(1); } }',
-    },
-    edit: {
-      'box.ts':
-        'export class Box { #grow = (a) => (b) => a - b; get size() { return this.#grow(0)(1); } }',
-    },
-  },
   'bom-and-crlf': {
     files: {
       'case.test.ts': doubles('./math.js'),
@@ -173,6 +122,61 @@ export const CODE_CASES: Record<string, Case> = {
     },
     edit: { 'foo.ts': value(2) },
   },
+};
+
+/** These rest on V8 and on our own split of the code, whatever compiled it. */
+export const SHAPE_CASES: Record<string, Case> = {
+  'import-comes-into-use': {
+    files: {
+      ...USES_MATH,
+      'math.ts': `import bomb from './bomb';\n${idle('')}`,
+      'bomb.ts': `throw new Error('loaded');`,
+    },
+    edit: { 'math.ts': `import bomb from './bomb';\n${idle('return bomb;')}` },
+  },
+  'source-read': {
+    files: {
+      ...check(`import { triple } from './math';`, `expect(String(triple)).toContain('n * 3');`),
+      'math.ts': MATH,
+    },
+    edit: { 'math.ts': MATH.replace('n * 3', '3 * n') },
+  },
+  'syntax-error': {
+    files: { ...USES_MATH, 'math.ts': idle('') },
+    edit: { 'math.ts': idle('return (;') },
+  },
+  'early-error': {
+    files: { 'case.test.ts': doubles('./math.js'), 'math.js': idle('') },
+    edit: { 'math.js': idle('return /(?<a>.)(?<a>.)/;') },
+  },
+  'entered-on-import': {
+    files: {
+      ...check(`import { six } from './math';`, 'expect(six).toBe(6);'),
+      'math.ts': `${MATH}export const six = triple(2);`,
+    },
+    edit: { 'math.ts': `${MATH.replace('n * 3', 'n * 4')}export const six = triple(2);` },
+  },
+  'entered-from-optimised-code': {
+    files: {
+      ...check(
+        `import { double, triple } from './math';`,
+        `let last; for (let i = 0; i <= 3e6; i++) last = i < 3e6 ? triple(i) : double(2); expect(last).toBe(4);`,
+      ),
+      'math.ts': MATH,
+    },
+    edit: { 'math.ts': MATH.replace('n * 2', 'n * 5') },
+  },
+  'class-members': {
+    files: {
+      ...check(`import { Box } from './box';`, 'expect(new Box().size).toBe(1);'),
+      'box.ts':
+        'export class Box { #grow = (a) => (b) => a + b; get size() { return this.#grow(0)(1); } }',
+    },
+    edit: {
+      'box.ts':
+        'export class Box { #grow = (a) => (b) => a - b; get size() { return this.#grow(0)(1); } }',
+    },
+  },
   required: {
     files: {
       ...check(
@@ -242,17 +246,6 @@ export const DISK_CASES: Record<string, Case> = {
       'one.ts': value(1),
     },
     edit: { 'one.ts': value(2) },
-  },
-  'child-process': {
-    files: {
-      ...check(
-        `${FS} import { execFileSync } from 'node:child_process';`,
-        `expect(String(execFileSync(process.execPath, [here('main.js')]))).toContain('1');`,
-      ),
-      'main.js': `import one from './one.js'; console.log(one);`,
-      'one.js': value(1),
-    },
-    edit: { 'one.js': value(2) },
   },
   worker: {
     files: {

@@ -18,12 +18,14 @@ import {
   VERSIONS,
   workspace,
 } from './fixtures.ts';
-import { CODE_CASES, DISK_CASES, J4_CASES, type Case } from './footprint-cases.ts';
+import { CODE_CASES, DISK_CASES, J4_CASES, SHAPE_CASES, type Case } from './footprint-cases.ts';
 
 /** One package for each case, so that no edit can select another's test, and one that must stay cached. */
 function casesIn(cases: Record<string, Case>): { files: Files; edits: Files; tests: string[] } {
   const files = workspace({
     ...member('bystander', { 'index.ts': MATH, 'index.test.ts': doubles('./index') }),
+    ...member('other', { 'data.json': [1] }),
+    'README.md': 'One',
   });
   const edits: Files = {};
   for (const [name, one] of Object.entries(cases)) {
@@ -41,11 +43,21 @@ function casesIn(cases: Record<string, Case>): { files: Files; edits: Files; tes
 
 describe.each(VERSIONS)('%s', (runner) => {
   test('J4 and its kin: a warm cache catches each indirect edit, and runs nothing else', async () => {
-    // What goes through `fs` is recorded below Vitest, so one version stands for all.
-    const cases = { ...CODE_CASES, ...J4_CASES, ...(runner === 'vitest4' && DISK_CASES) };
+    // Some are recorded below Vitest, so one version stands for all.
+    const cases = {
+      ...CODE_CASES,
+      ...J4_CASES,
+      ...(runner === 'vitest4' && { ...SHAPE_CASES, ...DISK_CASES }),
+    };
     const { files, edits, tests } = casesIn(cases);
     const repo = Repo.create(files, runner);
     await repo.teach();
+    repo.write({
+      'README.md': 'Two',
+      'packages/bystander/README.md': 'New',
+      'packages/bystander/unused.ts': MATH,
+      ...member('other', { 'data.json': [2], 'more.json': [] }, { description: 'Changed' }),
+    });
     expect((await repo.plan(['--all'])).ran).toEqual([]);
     repo.write(edits);
     expect(await repo.run()).toMatchObject({ ran: tests, failed: tests });
@@ -69,24 +81,6 @@ describe.each(VERSIONS)('%s', (runner) => {
     expect(await ranWith('SHOP_META')).toEqual(['meta.test.ts']);
     expect(await ranWith('SHOP_REGION')).toHaveLength(3);
     expect(await ranWith('SHOP_MODE')).toEqual(['process.test.ts']);
-  });
-
-  test('unrelated files rerun nothing', async () => {
-    const repo = Repo.create(
-      workspace({ ...libAndApp(), ...member('other', { 'data.json': [1] }), 'README.md': 'One' }),
-      runner,
-    );
-    await repo.teach();
-    repo.write({
-      'README.md': 'Two',
-      'packages/lib/README.md': 'New',
-      'packages/lib/unused.ts': MATH,
-      'packages/app/unused.ts': MATH,
-      ...member('other', { 'data.json': [2], 'more.json': [] }, { description: 'Changed' }),
-    });
-    const { ran, tasks } = await repo.run();
-    expect(ran).toEqual([]);
-    expect(tasks.map(({ file }) => file).sort()).toEqual([APP_TEST, LIB_TEST]);
   });
 });
 

@@ -165,20 +165,35 @@ test('J3: the config, a Babel plugin and a global set-up count with what they lo
   expect(repo.read('events.log')).toBe('down '.repeat(3));
 });
 
-test("a file that a Babel macro reads counts, whatever Jest's cache holds", async () => {
-  const repo = create({
-    'babel.config.json': { plugins: ['./macros.js'] },
-    'macros.js': `module.exports = ({ types }) => ({ visitor: { StringLiteral(path) {
-      if (path.node.value === 'rate.macro')
-        path.replaceWith(types.stringLiteral(require('fs').readFileSync('rate.txt', 'utf8')));
-    } } });`,
-    'rate.txt': '8',
-    'a.test.js': testFile(
-      '',
-      `expect(['rate.macro', process.env.npm_package_name]).toEqual(['8', 'app']);`,
-    ),
-  });
-  await expectFailing(repo, [[{ 'rate.txt': '9' }, ['a.test.js']]]);
+test("what a Babel plugin reads counts, whatever Jest's cache holds", async () => {
+  const repo = create(
+    {
+      'babel.config.json': { plugins: ['./inline.js'] },
+      'inline.js': `const fs = require('fs');
+      let rate;
+      module.exports = () => ({ visitor: { StringLiteral({ node }) {
+        if (node.value === 'RATE') node.value = rate ??= fs.readFileSync('rate.txt', 'utf8');
+        if (node.value === 'FLAG') node.value = fs.statSync('flag.js', { throwIfNoEntry: false }) ? 'on' : 'off';
+        delete node.extra;
+      } } });`,
+      'rate.txt': '8',
+      'a.test.js': testFile(
+        '',
+        `expect(['RATE', process.env.npm_package_name]).toEqual(['8', 'app']);`,
+      ),
+      'b.test.js': testFile('', `expect(['RATE', 'FLAG']).toEqual(['8', 'off']);`),
+    },
+    { maxWorkers: 1 },
+  );
+  await repo.teach();
+  // These footprints come from a new worker, which finds all in Jest's cache.
+  await repo.affected(['daemon', 'stop']);
+  await repo.run(['--all', '--no-cache']);
+  repo.write({ 'flag.js': '' });
+  expect(await repo.run()).toMatchObject({ ran: ['b.test.js'], failed: ['b.test.js'] });
+  repo.remove('flag.js');
+  repo.write({ 'rate.txt': '9' });
+  expect((await repo.run()).failed).toEqual(['a.test.js', 'b.test.js']);
 });
 
 test('each way for a file to end is told apart, and nothing is written', async () => {

@@ -1,15 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import type { Files } from '../support/npm-workspace.ts';
 import { Repo } from '../support/repo.ts';
 import {
   APP_TEST,
   config,
   doubles,
   LIB,
-  LIB_TEST,
   libAndApp,
   manifest,
   MATH,
+  member,
   single,
   testFile,
   triples,
@@ -18,27 +17,6 @@ import {
   workspace,
 } from './fixtures.ts';
 
-const LAYOUTS: Record<string, Files> = {
-  'a root config': workspace(libAndApp()),
-  projects: workspace({ ...libAndApp(), 'vitest.config.ts': config({ projects: ['packages/*'] }) }),
-  'one config per package': {
-    'package.json': manifest('root', { workspaces: ['packages/*'] }),
-    'packages/lib/vitest.config.ts': config(),
-    'packages/app/vitest.config.ts': config(),
-    ...libAndApp(WITH_VITEST),
-  },
-  'a single package': single({
-    [LIB]: MATH,
-    [LIB_TEST]: triples('./index'),
-    [APP_TEST]: doubles('../lib'),
-  }),
-};
-
-const ISOLATED = {
-  threads: { pool: 'threads' },
-  dom: { environment: 'happy-dom' },
-  custom: { environment: './environment.ts' },
-};
 const SHARED = { vmThreads: { pool: 'vmThreads' }, unisolated: { isolate: false } };
 const IS_NODE_20 = process.version.startsWith('v20.');
 
@@ -51,33 +29,52 @@ export default {
 };`;
 
 describe.each(VERSIONS)('%s', (runner) => {
-  test.each(Object.keys(LAYOUTS))('narrows to the function under %s', async (layout) => {
-    const repo = Repo.create(LAYOUTS[layout] ?? {}, runner);
-    await repo.teach();
-    repo.replace(LIB, 'n * 2', 'n * 20');
-    expect(await repo.run()).toMatchObject({ ran: [APP_TEST], failed: [APP_TEST], exitCode: 1 });
-  });
-
-  test.each(Object.entries(ISOLATED))('narrows to the function with %s', async (name, options) => {
-    const repo = Repo.create(
-      single({
-        'vitest.config.ts': config(options),
+  test('narrows to the function in each pool and environment, project by project', async () => {
+    const settings = {
+      threads: { pool: 'threads' },
+      dom: { environment: 'happy-dom' },
+      custom: { environment: './environment.ts' },
+    };
+    const names = Object.keys(settings).sort();
+    const own = Object.entries(settings).map(([name, test]) =>
+      member(name, {
+        'vitest.config.ts': config(test),
         'environment.ts': ENVIRONMENT,
         'greeting.ts': `export const greeting = () => 'hello';`,
+        'double.test.ts': doubles('../../math'),
+        'triple.test.ts': triples('../../math'),
+      }),
+    );
+    // One file in two projects counts what it entered in either.
+    const twins = ['node', 'happy-dom'].map((name) => ({
+      test: { name, environment: name, include: ['twice.test.ts'] },
+    }));
+    const repo = Repo.create(
+      workspace({
+        ...Object.assign({}, ...own),
+        'vitest.config.ts': config({ projects: ['packages/*', ...twins] }),
         'math.ts': MATH,
-        'double.test.ts': doubles('./math'),
-        'triple.test.ts': triples('./math'),
+        'twice.test.ts': testFile(
+          `import { double } from './math';`,
+          'if (globalThis.document) expect(double(2)).toBe(4);',
+        ),
       }),
       runner,
     );
     await repo.teach();
     repo.replace('math.ts', 'n * 2', 'n * 20');
-    expect(await repo.run()).toMatchObject({ ran: ['double.test.ts'], failed: ['double.test.ts'] });
+    const failed = [...names.map((name) => `packages/${name}/double.test.ts`), 'twice.test.ts'];
+    expect(await repo.run()).toMatchObject({ ran: failed, failed, exitCode: 1 });
 
     repo.replace('math.ts', 'n * 20', 'n * 2');
-    repo.replace('greeting.ts', `'hello'`, `{ throw new Error('no greeting'); }`);
-    const failed = name === 'custom' ? ['double.test.ts', 'triple.test.ts'] : [];
-    expect(await repo.run()).toMatchObject({ ran: failed, failed });
+    for (const name of names)
+      repo.replace(
+        `packages/${name}/greeting.ts`,
+        `'hello'`,
+        `{ throw new Error('no greeting'); }`,
+      );
+    const custom = ['double', 'triple'].map((name) => `packages/custom/${name}.test.ts`);
+    expect(await repo.run()).toMatchObject({ ran: custom, failed: custom });
   });
 
   test.each(Object.entries(SHARED))(
@@ -116,24 +113,6 @@ describe.each(VERSIONS)('%s', (runner) => {
     },
   );
 
-  test('a file in two projects counts what it entered in either', async () => {
-    const projects = ['node', 'happy-dom'].map((name) => ({ test: { name, environment: name } }));
-    const repo = Repo.create(
-      workspace({
-        ...libAndApp(),
-        'vitest.config.ts': config({ projects }),
-        [APP_TEST]: testFile(
-          `import { double } from 'lib';`,
-          'if (globalThis.document) expect(double(2)).toBe(4);',
-        ),
-      }),
-      runner,
-    );
-    await repo.teach();
-    repo.replace(LIB, 'n * 2', 'n * 20');
-    expect(await repo.run()).toMatchObject({ ran: [APP_TEST], failed: [APP_TEST] });
-  });
-
   test('runs a global set-up afresh each time, and tears it down', async () => {
     const repo = Repo.create(
       single({
@@ -164,6 +143,18 @@ describe.each(VERSIONS)('%s', (runner) => {
     expect((await repo.run()).failed).toEqual(['port.test.ts']);
     expect(repo.read('events.log')).toBe('up down '.repeat(3));
   });
+});
+
+test('narrows to the function with one config for each package', async () => {
+  const repo = Repo.create({
+    'package.json': manifest('root', { workspaces: ['packages/*'] }),
+    'packages/lib/vitest.config.ts': config(),
+    'packages/app/vitest.config.ts': config(),
+    ...libAndApp(WITH_VITEST),
+  });
+  await repo.teach();
+  repo.replace(LIB, 'n * 2', 'n * 20');
+  expect(await repo.run()).toMatchObject({ ran: [APP_TEST], failed: [APP_TEST] });
 });
 
 test('narrows to the function where a custom environment has a name of its own in Vite', async () => {

@@ -77,3 +77,39 @@ test('vite-tsconfig-paths and the Vue plugin keep narrowing', async () => {
   repo.write({ 'tsconfig.json': paths('elsewhere') });
   expect((await repo.run()).failed).toEqual(['price.test.ts', 'triple.test.ts']);
 });
+
+test('what a plugin crawls at its start, or reads for another module, counts', async () => {
+  const repo = Repo.create(
+    single({
+      'vitest.config.ts': `import fs from 'node:fs/promises';
+        let names, release, read;
+        const [hasRead, isMathCompiling] = [new Promise((done) => (read = done)), new Promise((done) => (release = done))];
+        export default { test: { maxWorkers: 1 }, plugins: [{
+          name: 'inline',
+          async configResolved() { names = await fs.readdir('parts'); },
+          async transform(code, id) {
+            if (id.endsWith('/math.ts')) { release(); await hasRead; }
+            if (!id.endsWith('/facts.ts')) return;
+            await isMathCompiling;
+            const text = await fs.readFile('math.ts', 'utf8');
+            read();
+            return 'export default ' + JSON.stringify([names.length, text.includes('n * 3;')]);
+          },
+        }] };`,
+      'parts/one.ts': '',
+      'math.ts': MATH,
+      'facts.ts': '',
+      'facts.test.ts': testFile(
+        '',
+        `const [facts] = await Promise.all([import('./facts'), import('./math')]);
+        expect(facts.default).toEqual([1, true]);`,
+      ),
+    }),
+  );
+  await repo.teach();
+  repo.write({ 'parts/two.ts': '' });
+  expect((await repo.plan()).ran).toEqual(['facts.test.ts']);
+  repo.remove('parts/two.ts');
+  repo.replace('math.ts', 'n * 3', 'n * 30');
+  expect((await repo.run()).failed).toEqual(['facts.test.ts']);
+});

@@ -52,7 +52,7 @@ export interface ModuleMap {
   mocks: [name: string, path: string][];
 }
 
-export interface Context {
+interface Context {
   config: ProjectConfig;
   moduleMap: { toJSON(): ModuleMap };
 }
@@ -95,13 +95,13 @@ export interface ScriptTransformer {
   requireAndTranspileModule(path: string, use?: (exported: never) => unknown): Promise<unknown>;
 }
 
-export interface RuntimeClass {
+interface RuntimeClass {
   new (...args: unknown[]): { constructModuleWrapperStart?(): string };
   createContext(config: ProjectConfig, options: object): Promise<Context>;
   createResolver(config: ProjectConfig, moduleMap: unknown): object;
 }
 
-export interface TestRunner {
+interface TestRunner {
   on(event: string, listener: (details: [Test, unknown]) => void): void;
   runTests(tests: object[], watcher: object, options: { serial: boolean }): Promise<void>;
 }

@@ -29,7 +29,7 @@ export interface Outcome {
 export type Answer =
   /** What it had loaded has changed, so another worker must take the order. */
   | { type: 'stale' }
-  /** `isSoiled`: the test left a timer or a server behind. `isFull`: its memory has grown. */
+  /** `isSoiled`: the test left a timer, a server or a child behind. `isFull`: its memory has grown. */
   | ({ type: 'done'; isSoiled: boolean; isFull: boolean } & Outcome);
 
 const FLAGS = [

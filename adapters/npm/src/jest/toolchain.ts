@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { isOutside, pathInputs, relativeTo, USES_SERVICE, type Input } from '@affected/core';
@@ -10,6 +9,7 @@ import {
   type Recording,
 } from '@affected/process/recorder/index';
 import type { Disk } from '@affected/workspace/disk';
+import { AsyncScope } from '../hosted/async-scope.ts';
 import { NODE_VARIABLES } from '../hosted/inputs.ts';
 import { unrecordedDisk, watch } from '../hosted/watch.ts';
 import { isInstalled } from '../source.ts';
@@ -42,8 +42,7 @@ export class Toolchain {
   readonly functions = new FunctionRecorder();
   readonly recording: Recording;
   readonly #disk: Disk;
-  readonly #asyncClaims = new AsyncLocalStorage<Listener>();
-  #asyncCount = 0;
+  readonly #asyncClaims = new AsyncScope<Listener>();
   #claim: Listener | undefined;
 
   constructor(root: string) {
@@ -61,7 +60,7 @@ export class Toolchain {
 
   /** Whether some work has a listener of its own just now. */
   get isClaimed(): boolean {
-    return (this.#claim ?? this.#asyncClaims.getStore()) !== undefined;
+    return (this.#claim ?? this.#asyncClaims.value) !== undefined;
   }
 
   add(inputs: Iterable<Input>): void {
@@ -91,15 +90,8 @@ export class Toolchain {
     }
   }
 
-  async duringAsync<T>(listener: Listener, work: () => Promise<T>): Promise<T> {
-    this.#asyncCount += 1;
-    try {
-      return await this.#asyncClaims.run(listener, work);
-    } finally {
-      this.#asyncCount -= 1;
-      // While it is on, it slows every promise.
-      if (this.#asyncCount === 0) this.#asyncClaims.disable();
-    }
+  duringAsync<T>(listener: Listener, work: () => Promise<T>): Promise<T> {
+    return this.#asyncClaims.run(listener, work);
   }
 
   /** The project's modules that Node.js itself has loaded with `require`. */
@@ -139,6 +131,6 @@ export class Toolchain {
       access.kind === 'env'
         ? PREFIXES.some((prefix) => access.name.startsWith(prefix))
         : access.kind !== 'blind' && this.cacheDirs.some((dir) => access.path.startsWith(dir));
-    if (!isCovered) (this.#claim ?? this.#asyncClaims.getStore() ?? this.listener)(access);
+    if (!isCovered) (this.#claim ?? this.#asyncClaims.value ?? this.listener)(access);
   }
 }

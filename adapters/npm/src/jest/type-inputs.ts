@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { attempt } from '@affected/core';
 import type TypeScript from 'typescript';
 import { isInstalled } from '../source.ts';
 
@@ -42,11 +43,12 @@ export class TypeInputs {
     return [...files];
   }
 
-  /** Makes ts-jest start afresh, since it never reads a file twice. */
-  forget(): void {
+  /** Makes ts-jest start afresh, since it never reads a file twice. Says whether it had checked any. */
+  forget(): boolean {
     for (const { _cachedConfigSets } of this.#transformers) _cachedConfigSets?.splice(0);
     this.#imports.clear();
     this.#ambient.clear();
+    return this.#transformers.size > 0;
   }
 
   #ambientIn(compiler: TsCompiler): string[] {
@@ -78,9 +80,5 @@ export class TypeInputs {
 }
 
 function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
+  return attempt(() => readFileSync(file, 'utf8')) ?? '';
 }

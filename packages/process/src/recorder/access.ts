@@ -4,6 +4,8 @@ import { fileURLToPath } from 'node:url';
 /** One thing that a process did. Paths are absolute. */
 export type Access =
   | { kind: 'file' | 'exists' | 'stem' | 'glob' | 'write'; path: string }
+  /** It asked only for the file's type, size and times. */
+  | { kind: 'file'; path: string; isStat: true }
   | { kind: 'dir'; path: string; sync: boolean }
   | { kind: 'env'; name: string }
   /** It left what can be recorded. `paths` are the files named in a child's command line. */

@@ -3,14 +3,15 @@ import { dirname } from 'node:path';
 import { pathIn, wrap, type Listener } from './access.ts';
 import type { OwnFiles } from './own-files.ts';
 
-type Role = 'file' | 'exists' | 'dir' | 'glob' | 'write' | 'amend' | 'remove' | 'open' | undefined;
+type Role =
+  'file' | 'stat' | 'exists' | 'dir' | 'glob' | 'write' | 'amend' | 'remove' | 'open' | undefined;
 
 /** What each function does with its first and second argument. */
 const ROLES: Record<string, Role[]> = {
   readFile: ['file'],
   openAsBlob: ['file'],
-  stat: ['file'],
-  lstat: ['file'],
+  stat: ['stat'],
+  lstat: ['stat'],
   readlink: ['file'],
   exists: ['exists'],
   access: ['exists'],
@@ -69,7 +70,8 @@ export function recordFiles(
     }
     const path = own.behind(given);
     if (role === undefined || own.has(path)) return;
-    if (role !== 'dir') listener({ kind: role, path });
+    if (role === 'stat') listener({ kind: 'file', path, isStat: true });
+    else if (role !== 'dir') listener({ kind: role, path });
     else if (Reflect.get(Object(option) as object, 'recursive')) listener({ kind: 'glob', path });
     else listener({ kind: 'dir', path, sync: name.endsWith('Sync') });
   }
@@ -92,7 +94,7 @@ export function recordFiles(
   ];
   for (const [base, roles] of Object.entries(ROLES)) {
     for (const [owner, name] of forms(base)) {
-      const onlyReads = roles.length === 1 && ['file', 'exists'].includes(roles[0] ?? '');
+      const onlyReads = roles.length === 1 && ['file', 'stat', 'exists'].includes(roles[0] ?? '');
       wrap(owner, name, (call, args) =>
         outermost(call, () => {
           const [first] = args;

@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { pathInputs, relativeTo, type Input } from '@affected/core';
 import { LOADS_COMPILER, NATIVE_COMPILERS } from '@affected/process/recorder/escapes';
 import { COVERAGE_TAKEN, type FunctionUse } from '@affected/process/recorder/functions';
@@ -20,6 +21,7 @@ export class Sandbox {
   readonly #usage: UsageBuilder;
   readonly #testPath: string;
   readonly #children: Children;
+  readonly #started: ChildProcess[] = [];
   readonly #modules = new Set<Compiled>();
   readonly #imports = new Set<ReadonlySet<Input>>();
   /** What Jest read in order to load it. */
@@ -53,6 +55,16 @@ export class Sandbox {
 
   imports(inputs: ReadonlySet<Input>): void {
     this.#imports.add(inputs);
+  }
+
+  starts(child: ChildProcess): void {
+    if (!this.#toolchain.isClaimed) this.#started.push(child);
+  }
+
+  get hasLeftChild(): boolean {
+    return this.#started.some(
+      ({ exitCode, signalCode }) => exitCode === null && signalCode === null,
+    );
   }
 
   /** Node.js loads native code once, so a later test shows only as an import. */

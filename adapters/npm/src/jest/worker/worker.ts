@@ -1,8 +1,11 @@
+import { ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { relativeTo, unverified, type Ending } from '@affected/core';
+import { before } from '@affected/process/recorder/access';
+import { unrecorded } from '@affected/process/recorder/index';
 import { ProcessUsages } from '../../processes/usage.ts';
 import { Jest, type ModuleMap, type ProjectConfig, type TestResult } from '../api.ts';
 import { Compiler } from '../compiler.ts';
@@ -55,6 +58,9 @@ export class Worker {
       this.#sandboxed.add(compiled.path);
       return this.#sandbox?.loads(compiled) ?? '';
     };
+    before(ChildProcess.prototype, 'spawn', (_args, child) =>
+      this.#sandbox?.starts(child as ChildProcess),
+    );
     const runtime = jest.load('jest-runtime');
     runtime.default = new Proxy(runtime.default, {
       construct: (Runtime, args: [unknown, { global: typeof globalThis }], subclass) => {
@@ -91,7 +97,8 @@ export class Worker {
       type: 'done',
       ending,
       recorded,
-      isSoiled: openHandles() > handlesBefore || toolchain.recording.isServing(),
+      isSoiled:
+        openHandles() > handlesBefore || toolchain.recording.isServing() || sandbox.hasLeftChild,
       isFull: toolchain.functions.disturbed || getHeapStatistics().used_heap_size > limit,
     };
   }
@@ -109,7 +116,7 @@ export class Worker {
       this.#toolchain.listener = this.#toolchain.share;
     });
     runner.on('test-file-success', ([, result]) => {
-      const source = this.#toolchain.recording.unrecorded(() => readFileSync(path, 'utf8'));
+      const source = unrecorded(() => readFileSync(path, 'utf8'));
       ending = endingOf(result as TestResult, { file, source, root, writesSnapshots });
     });
     runner.on('test-file-failure', ([, error]) => {

@@ -1,15 +1,15 @@
-import { isAbsolute, join, resolve } from 'node:path';
-import { isBuiltin } from 'node:module';
-import { isWithin, nameOf, relativeTo, splitInput, stemOf, type Input } from '@affected/core';
+import { isAbsolute, resolve } from 'node:path';
+import { cached, isWithin, relativeTo, type Input } from '@affected/core';
+import { wrap } from '@affected/process/recorder/access';
 import type { Disk } from '@affected/workspace/disk';
 import type { DevEnvironment, EnvironmentModuleNode } from 'vite';
 import type { TestProject } from 'vitest/node';
-import { wrap } from '@affected/process/recorder/access';
-import { SplitCode } from '../../shape.ts';
-import { isInstalled } from '../../source.ts';
-import { candidatesFor, manifestsFor, rivalsOf, withoutQuery } from '../../hosted/inputs.ts';
+import { withoutQuery } from '../../hosted/inputs.ts';
 import type { SettingsFinder } from '../../hosted/settings.ts';
 import { watch } from '../../hosted/watch.ts';
+import { SplitCode } from '../../shape.ts';
+import { Lookups } from './lookups.ts';
+import type { Toolchain } from './toolchain.ts';
 
 /** Vitest 3 compiles through vite-node, which has a cache of its own. */
 interface ViteNode {
@@ -33,34 +33,29 @@ export class Compiler {
   readonly unplaced = new Set<Input>();
   readonly #project: TestProject;
   readonly #disk: Disk;
-  readonly #settings: SettingsFinder;
+  readonly #lookups: Lookups;
   readonly #environments: Record<string, Environment>;
   readonly #viteNode: ViteNode | undefined;
   /** By module file or virtual id. */
   readonly #notes = new Map<string, Set<Input>>();
-  readonly #compiling = new Set<string>();
   readonly #attempted = new Map<string, Environment>();
   readonly #split = new Map<string, Promise<SplitCode | undefined>>();
 
   /** `disk` learns of each file before Vite reads it, so that no later change is missed. */
-  constructor(project: TestProject, disk: Disk, settings: SettingsFinder) {
+  constructor(
+    project: TestProject,
+    disk: Disk,
+    settings: SettingsFinder,
+    compiling: Toolchain['compiling'],
+  ) {
     this.#project = project;
     this.#disk = disk;
-    this.#settings = settings;
+    this.#lookups = new Lookups(disk.root, project.vite.config.root, settings);
     // Vite 5 has no environments; its server plays all of them.
     this.#environments = project.vite.environments ?? { ssr: project.vite, client: project.vite };
     this.#viteNode = Reflect.get(project, 'vitenode') as ViteNode | undefined;
     for (const environment of new Set(Object.values(this.#environments)))
-      this.#observe(environment);
-  }
-
-  /** Takes a folder listed during a compilation, as for `import.meta.glob`, or a plugin's read of the module itself. */
-  claim(input: Input): boolean {
-    const [kind, path] = splitInput(input);
-    const ids = [...this.#compiling].map(withoutQuery);
-    if (kind !== 'dir') return ids.includes(join(this.#disk.root, path));
-    for (const id of ids) this.#note(id, [input]);
-    return ids.length > 0;
+      this.#observe(environment, compiling);
   }
 
   inputsOf(id: string, mode: string): Input[] {
@@ -100,22 +95,19 @@ export class Compiler {
   }
 
   split(file: string, mode: string): Promise<SplitCode | undefined> {
-    const key = `${mode} ${file}`;
-    const split =
-      this.#split.get(key) ??
+    return cached(this.#split, `${mode} ${file}`, () =>
       this.#compile(file, mode).then(
         (code) => (code === undefined ? undefined : SplitCode.of(code, 'module', this.#disk.root)),
         () => undefined,
-      );
-    this.#split.set(key, split);
-    return split;
+      ),
+    );
   }
 
   /** Drops what was compiled from these files, or from a listing of these folders. */
   forget(paths: readonly string[]): void {
-    const changed = new Set(paths.flatMap((path) => [`file:${path}`, `dir:${path}`]));
+    const changed = paths.flatMap((path): Input[] => [`file:${path}`, `dir:${path}`]);
     const dependents = [...this.#notes]
-      .filter(([, inputs]) => [...changed].some((input) => inputs.has(input as Input)))
+      .filter(([, inputs]) => changed.some((input) => inputs.has(input)))
       .map(([id]) => id);
     for (const file of new Set([
       ...paths.map((path) => resolve(this.#disk.root, path)),
@@ -145,7 +137,6 @@ export class Compiler {
 
   startRun(): void {
     this.#attempted.clear();
-    this.#compiling.clear();
   }
 
   async #compile(file: string, mode: string): Promise<string | undefined> {
@@ -165,75 +156,35 @@ export class Compiler {
     ];
   }
 
-  #observe(environment: Environment): void {
+  #observe(environment: Environment, compiling: Toolchain['compiling']): void {
     const container = environment.pluginContainer;
-    wrap(container, 'load', (call, [given]) => {
-      const id = String(given);
-      this.#compiling.add(id);
-      this.#attempted.set(id, environment);
-      if (isAbsolute(id)) watch(this.#disk, this.#fileInput(withoutQuery(id)));
-      this.#note(withoutQuery(id), this.#placeOf(withoutQuery(id)));
-      return call();
+    const working = (id: unknown, call: () => unknown): unknown => {
+      const path = withoutQuery(String(id));
+      return compiling.run({ path, note: (input) => this.#note(path, [input]) }, call);
+    };
+    wrap(container, 'load', (call, [id]) => {
+      const path = withoutQuery(String(id));
+      this.#attempted.set(String(id), environment);
+      if (isAbsolute(path)) watch(this.#disk, this.#fileInput(path));
+      this.#note(path, this.#lookups.around(path));
+      return working(id, call);
     });
-    wrap(container, 'transform', (call, [, id]) =>
-      (call() as Promise<unknown>).finally(() => this.#compiling.delete(String(id))),
-    );
+    wrap(container, 'transform', (call, [, id]) => working(id, call));
     wrap(container, 'resolveId', async (call, [specifier, importer]) => {
+      const from =
+        typeof importer === 'string' && !importer.endsWith('.html')
+          ? withoutQuery(importer)
+          : undefined;
       let resolved: { id: string } | null = null;
       try {
         return (resolved = (await call()) as { id: string } | null);
       } finally {
-        this.#noteImport(
-          withoutQuery(String(specifier)),
-          typeof importer === 'string' ? withoutQuery(importer) : undefined,
-          resolved?.id,
-        );
+        const found = resolved ? withoutQuery(resolved.id) : undefined;
+        const inputs = this.#lookups.of(withoutQuery(String(specifier)), from, found);
+        if (from) this.#note(from, inputs);
+        else if (!resolved) for (const input of inputs) this.unplaced.add(input);
       }
     });
-  }
-
-  #noteImport(specifier: string, importer: string | undefined, resolved: string | undefined): void {
-    if (
-      isBuiltin(specifier) ||
-      specifier.endsWith('index.html') ||
-      (importer !== undefined && isInstalled(importer))
-    )
-      return;
-    const { root } = this.#disk;
-    const from = importer?.endsWith('.html') ? undefined : importer;
-    const isPath = specifier.startsWith('.') || isAbsolute(specifier);
-    const inputs = resolved === undefined ? [] : this.#placeOf(withoutQuery(resolved));
-    if (isPath && resolved === undefined) {
-      const viteRoot = this.#project.vite.config.root;
-      const spellings = [
-        resolve(from ?? viteRoot, from ? '..' : '.', specifier.replace(/^\/@fs/, '')),
-        join(viteRoot, specifier),
-      ];
-      inputs.push(
-        ...spellings
-          .map((path) => relativeTo(root, path))
-          .filter((path) => isWithin('.', path))
-          .flatMap(candidatesFor),
-      );
-    }
-    if (
-      !isPath &&
-      (resolved === undefined || (from && this.#settings.of(relativeTo(root, from)).mapsPaths))
-    ) {
-      inputs.push(`named:${stemOf(nameOf(specifier))}`, `named:${nameOf(specifier)}`);
-    }
-    if (!isPath && resolved === undefined && from)
-      inputs.push(...manifestsFor(specifier, relativeTo(root, from)));
-    if (from) this.#note(from, inputs);
-    else if (resolved === undefined) for (const input of inputs) this.unplaced.add(input);
-  }
-
-  /** What decides that an import leads to this file, and how the file compiles. */
-  #placeOf(absolute: string): Input[] {
-    if (!isAbsolute(absolute) || isInstalled(absolute) || absolute.startsWith(import.meta.dirname))
-      return [];
-    const file = relativeTo(this.#disk.root, absolute);
-    return [...rivalsOf(file), ...this.#settings.of(file).inputs];
   }
 
   #fileInput(absolute: string): Input {
@@ -241,8 +192,7 @@ export class Compiler {
   }
 
   #note(id: string, inputs: readonly Input[]): void {
-    const notes = this.#notes.get(id) ?? new Set();
-    this.#notes.set(id, notes);
+    const notes = cached(this.#notes, id, () => new Set());
     for (const input of inputs) {
       if (!notes.has(input)) watch(this.#disk, input);
       notes.add(input);

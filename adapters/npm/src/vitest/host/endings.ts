@@ -14,7 +14,7 @@ const OBSOLETE_SNAPSHOTS = /^Obsolete snapshots found/;
 const FOCUS = /Unexpected \.only modifier/;
 const SNAPSHOT_MISMATCH = /^Snapshot `.*` mismatched/s;
 
-export function errorsIn(module: TestModule): NamedError[] {
+function errorsIn(module: TestModule): NamedError[] {
   const named = (name: string, errors: readonly TestError[]): NamedError[] =>
     errors.map((error) => ({ name, error }));
   const failedTests = [...module.children.allTests('failed')];

@@ -1,33 +1,16 @@
 import { join } from 'node:path';
-import { pathInputs, relativeTo, type Input, type Shape } from '@affected/core';
-import type { Disk } from '@affected/workspace/disk';
-import type {
-  TestModule,
-  TestProject,
-  TestSequencerConstructor,
-  TestSpecification,
-} from 'vitest/node';
-import { unrecordedDisk } from '../../hosted/watch.ts';
-import { ProcessUsages } from '../../processes/usage.ts';
-import { bridge, type WorkerReport } from '../bridge.ts';
-import type { Listed, OpenRequest, RunEvent, RunRequest } from '../../hosted/protocol.ts';
-import { Compiler } from './compiler.ts';
-import { configFilesOf, describeTests, globalSetupsOf, isRunnable } from './discovery.ts';
+import type { Input, Shape } from '@affected/core';
+import type { TestSequencerConstructor, TestSpecification } from 'vitest/node';
 import type { TestError } from '../../hosted/errors.ts';
+import type { Listed, OpenRequest, RunEvent, RunRequest } from '../../hosted/protocol.ts';
+import type { RunnerHost } from '../../hosted/serve-host.ts';
+import { describeTests, globalSetupsOf, isRunnable } from './discovery.ts';
+import { listen } from './listeners.ts';
 import { isIsolated, openVitest, type Opened } from './open.ts';
-import { SettingsFinder } from '../../hosted/settings.ts';
+import { Projects } from './projects.ts';
 import { SpareWorkers } from './spares.ts';
 import { TestRun } from './test-run.ts';
 import { Toolchain } from './toolchain.ts';
-import type { Recorded } from '../../hosted/usage.ts';
-import { usageOf, type Source } from './usage.ts';
-
-interface SuiteMeta {
-  coverage: WorkerReport;
-  projectName?: string;
-  environment?: string;
-  transformMode?: string;
-}
 
 interface Search {
   found: TestSpecification[];
@@ -41,15 +24,12 @@ class AsGiven {
 }
 
 /** One warm Vitest. It trusts no watcher: each request starts with a sweep of what it has read. */
-export class Host {
+export class Host implements RunnerHost {
   readonly #root: string;
   readonly #opened: Opened;
   readonly #toolchain: Toolchain;
-  readonly #sources: Disk;
-  readonly #processes: ProcessUsages;
-  readonly #compilers = new Map<string, Compiler>();
-  readonly #configInputs = new Map<TestProject, Input[]>();
-  readonly #spares: SpareWorkers | undefined;
+  readonly #projects: Projects;
+  readonly #spares: SpareWorkers;
   readonly #plainSequencer: TestSequencerConstructor;
   #search: Promise<Search> | undefined;
   #epoch: string | undefined;
@@ -68,10 +48,7 @@ export class Host {
     await toolchain.listing(() =>
       'standalone' in vitest ? vitest.standalone() : (vitest as Opened['vitest']).init(),
     );
-    // Native code read the config, so a change while it loaded shows only in the files' times.
-    host.#isTorn = [...host.#configInputs.values()]
-      .flat()
-      .some((input) => toolchain.disk.touchedSince(input.slice('file:'.length), mark));
+    host.#isTorn = host.#projects.wereConfigsTouchedSince(mark);
     return host;
   }
 
@@ -81,37 +58,18 @@ export class Host {
     this.#plainSequencer = vitest.config.sequence.sequencer;
     this.#opened = opened;
     this.#toolchain = toolchain;
-    this.#sources = unrecordedDisk(root);
-    this.#processes = new ProcessUsages(root);
-    this.#spares = hasPreloads ? undefined : new SpareWorkers(parallelism);
-
-    const settings = new SettingsFinder(toolchain.disk);
-    const byServer = new Map<unknown, Compiler>();
-    for (const project of new Set([vitest.getRootProject(), ...vitest.projects])) {
-      const compiler = byServer.get(project.vite) ?? new Compiler(project, this.#sources, settings);
-      byServer.set(project.vite, compiler);
-      this.#compilers.set(project.name, compiler);
-      const inputs = configFilesOf(project).flatMap((file) => [
-        ...pathInputs('file', file, root),
-        ...settings.of(relativeTo(root, file)).inputs,
-      ]);
-      for (const input of inputs) toolchain.add(toolchain.surveyed, input);
-      this.#configInputs.set(project, inputs);
-    }
-    toolchain.claim = (input) =>
-      [...byServer.values()].filter((compiler) => compiler.claim(input)).length > 0;
+    this.#projects = new Projects(vitest, toolchain);
+    this.#spares = new SpareWorkers(hasPreloads ? 0 : parallelism);
     toolchain.distrustsLibraries = vitest.projects.some(
       (project) => globalSetupsOf(project).length > 0,
     );
     if (hasPreloads) toolchain.blind = 'has workers that preload code';
-    this.#listen(reporter);
+    listen(vitest, reporter, () => this.#run);
   }
 
-  /** Says whether this process can go on. If its config changed, only a new one can. */
   refresh(epoch: string): boolean {
     if (this.#isTorn || this.#toolchain.isStale) return false;
-    const changed = this.#sources.sweep();
-    for (const compiler of this.#compilers.values()) compiler.forget(changed);
+    this.#projects.forgetChanged();
     if (this.#epoch !== undefined && this.#epoch !== epoch) this.#forgetAll();
     this.#epoch = epoch;
     return true;
@@ -128,30 +86,26 @@ export class Host {
     await (this.#search ?? this.#glob());
   }
 
-  async shape(file: string, variant: string): Promise<Shape | undefined> {
-    const [project = '', mode = ''] = JSON.parse(variant) as string[];
-    const split = await this.#compilers.get(project)?.split(join(this.#root, file), mode);
-    return split?.shape;
+  shape(file: string, variant: string): Promise<Shape | undefined> {
+    return this.#projects.shape(file, variant);
   }
 
   /** Says whether a global set-up ran, which only the end of this process tears down. */
   async run({ files, plainOrder }: RunRequest, emit: (event: RunEvent) => void): Promise<boolean> {
     const { vitest, major } = this.#opened;
     const specifications = await this.#specificationsFor(files);
-    const run = new TestRun(specifications, this.#root, emit, (path, sources) =>
-      this.#record(specifications, path, sources),
-    );
+    const run = new TestRun(specifications, this.#root, emit, this.#projects);
     this.#run = run;
     vitest.config.sequence.sequencer = plainOrder ? this.#plainSequencer : AsGiven;
-    for (const compiler of this.#compilers.values()) compiler.startRun();
-    this.#spares?.expect(specifications.length);
+    for (const compiler of this.#projects.compilers) compiler.startRun();
+    this.#spares.expect(specifications.length);
     try {
       const strays = await vitest.runTestSpecifications(specifications).then(
         ({ unhandledErrors }) =>
           vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : unhandledErrors,
         (error: unknown) => [error],
       );
-      await run.finish(strays as TestError[]);
+      await run.finish(strays as TestError[], this.#spares.outsideSignalFor);
     } finally {
       this.#run = undefined;
     }
@@ -162,7 +116,7 @@ export class Host {
     }
     const isSpent = specifications.some(({ project }) => globalSetupsOf(project).length > 0);
     // Once the verdict is out.
-    if (!isSpent) setTimeout(() => this.#run ?? this.#spares?.refill(), 30);
+    if (!isSpent) setTimeout(() => this.#run ?? this.#spares.refill(), 30);
     return isSpent;
   }
 
@@ -177,48 +131,9 @@ export class Host {
     await this.#opened.vitest.close();
   }
 
-  #listen(reporter: object): void {
-    const { vitest } = this.#opened;
-    Object.assign(reporter, {
-      onTestModuleQueued: ({ moduleId }: TestModule) => this.#run?.started(moduleId),
-      // Vitest 3 reports no end for a file that does not load.
-      onTestModuleCollected: (module: TestModule) =>
-        module.errors().length > 0 && this.#run?.ended(module),
-      onTestModuleEnd: (module: TestModule) => this.#run?.ended(module),
-      onUserConsoleLog: ({ taskId = '', content }: { taskId?: string; content: string }) =>
-        this.#run?.logged(vitest.state.idMap.get(taskId)?.file.filepath ?? '', content),
-    });
-    const nothing = (): void => {};
-    bridge.__affectedProvider = {
-      name: 'affected',
-      resolveOptions: () => vitest.config.coverage,
-      ...Object.fromEntries(
-        ['initialize', 'clean', 'generateCoverage', 'reportCoverage'].map((name) => [
-          name,
-          nothing,
-        ]),
-      ),
-      onAfterSuiteRun: ({
-        coverage: report,
-        projectName: project = '',
-        environment,
-        transformMode,
-      }: SuiteMeta) => {
-        const compiler = this.#compilers.get(project);
-        if (compiler)
-          this.#run?.reported({
-            report,
-            compiler,
-            project,
-            mode: environment ?? transformMode ?? 'ssr',
-          });
-      },
-    };
-  }
-
   #forgetAll(): void {
     this.#mustForgetAll = this.#run !== undefined;
-    for (const compiler of this.#compilers.values()) compiler.forgetAll(!this.#mustForgetAll);
+    for (const compiler of this.#projects.compilers) compiler.forgetAll(!this.#mustForgetAll);
     this.#search = undefined;
   }
 
@@ -241,35 +156,5 @@ export class Host {
     return found.sort(
       (a, b) => (positions.get(a.moduleId) ?? 0) - (positions.get(b.moduleId) ?? 0),
     );
-  }
-
-  async #record(
-    specifications: TestSpecification[],
-    path: string,
-    sources: readonly Source[],
-  ): Promise<Recorded> {
-    const recorded = await usageOf(sources, this.#toolchain, this.#processes);
-    const projects = specifications
-      .filter(({ moduleId }) => moduleId === path)
-      .map(({ project }) => project);
-    for (const project of projects) {
-      const compilers = [project.name, project.vitest.getRootProject().name].flatMap(
-        (name) => this.#compilers.get(name) ?? [],
-      );
-      const own = compilers.flatMap((compiler) =>
-        compiler
-          .ownModules('ssr', globalSetupsOf(project))
-          .flatMap((file) => [
-            ...pathInputs('file', file, this.#root),
-            ...compiler.inputsOf(file, 'ssr'),
-          ]),
-      );
-      recorded.usage.inputs.push(
-        ...(this.#configInputs.get(project) ?? []),
-        ...own,
-        ...pathInputs('file', path, this.#root),
-      );
-    }
-    return recorded;
   }
 }

@@ -1,6 +1,6 @@
 import childProcess, { type ChildProcess } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
-import { wrap } from '@affected/process/recorder/access';
+import { before, wrap } from '@affected/process/recorder/access';
 import { unrecorded } from '@affected/process/recorder/index';
 
 const WORKER_ENTRY = /[\\/]vitest[\\/]dist[\\/]workers[\\/]forks\.js$/;
@@ -15,9 +15,11 @@ export class SpareWorkers {
   #spares: ChildProcess[] = [];
   #recipe: { key: string; start: () => ChildProcess } | undefined;
   #stillNeeded = 0;
+  /** Those of this run, by test file. */
+  readonly #busy = new Map<string, ChildProcess>();
 
-  constructor(parallelism: number) {
-    this.#size = Math.min(parallelism, MAX_SPARES);
+  constructor(wanted: number) {
+    this.#size = Math.min(wanted, MAX_SPARES);
     wrap(childProcess, 'fork', (call, args) =>
       WORKER_ENTRY.test(String(args[0]))
         ? this.#take(JSON.stringify(args), () => unrecorded(call) as ChildProcess)
@@ -29,7 +31,16 @@ export class SpareWorkers {
   /** During a run, no more are started than it will use, so that none competes with it for nothing. */
   expect(workers: number): void {
     this.#stillNeeded = workers;
+    this.#busy.clear();
   }
+
+  /** The signal with which something outside, such as a shortage of memory, ended a file's worker. */
+  readonly outsideSignalFor = (path: string): string | undefined => {
+    const { signalCode, killed } = this.#busy.get(path) ?? {};
+    return !killed && signalCode && /^SIG(KILL|TERM|HUP|INT)$/.test(signalCode)
+      ? signalCode
+      : undefined;
+  };
 
   refill(count = this.#size): void {
     while (this.#recipe && this.#spares.length < Math.min(count, this.#size)) {
@@ -42,6 +53,10 @@ export class SpareWorkers {
     this.#recipe = { key, start };
     this.#spares = this.#spares.filter(({ connected }) => connected);
     const worker = this.#spares.shift() ?? start();
+    before(worker, 'send', ([message]) => {
+      const { context } = Object(message) as { context?: { files?: { filepath: string }[] } };
+      for (const { filepath } of context?.files ?? []) this.#busy.set(filepath, worker);
+    });
     this.#stillNeeded -= 1;
     setImmediate(() => this.refill(this.#stillNeeded));
     return worker;

@@ -1,18 +1,18 @@
 import { relativeTo, unverified, type Ending } from '@affected/core';
-import type { TestModule, TestSpecification } from 'vitest/node';
+import type { TestModule, TestProject, TestSpecification } from 'vitest/node';
 import type { RunEvent } from '../../hosted/protocol.ts';
 import type { NamedError } from '../../hosted/endings.ts';
 import { endingOf } from './endings.ts';
 import { describeError, type TestError } from '../../hosted/errors.ts';
 import type { Recorded } from '../../hosted/usage.ts';
-import type { Source } from './usage.ts';
+import type { Projects, Source } from './projects.ts';
 
 const LOGS_KEPT = 50_000;
 
 interface TestFile {
   path: string;
-  /** One for each project that holds the file. */
-  expected: number;
+  /** Those that hold the file. Each gives one module and one source. */
+  projects: TestProject[];
   started: boolean;
   modules: TestModule[];
   sources: Source[];
@@ -26,21 +26,28 @@ export class TestRun {
   readonly #files = new Map<string, TestFile>();
   readonly #root: string;
   readonly #emit: (event: RunEvent) => void;
-  readonly #record: (path: string, sources: readonly Source[]) => Promise<Recorded>;
+  readonly #projects: Projects;
   #sending: Promise<void> = Promise.resolve();
 
   constructor(
     specifications: readonly TestSpecification[],
     root: string,
     emit: (event: RunEvent) => void,
-    record: (path: string, sources: readonly Source[]) => Promise<Recorded>,
+    projects: Projects,
   ) {
     this.#root = root;
     this.#emit = emit;
-    this.#record = record;
-    for (const { moduleId: path } of specifications) {
-      const expected = (this.#files.get(path)?.expected ?? 0) + 1;
-      this.#files.set(path, { path, expected, started: false, modules: [], sources: [], logs: '' });
+    this.#projects = projects;
+    for (const { moduleId: path, project } of specifications) {
+      const holders = [...(this.#files.get(path)?.projects ?? []), project];
+      this.#files.set(path, {
+        path,
+        projects: holders,
+        started: false,
+        modules: [],
+        sources: [],
+        logs: '',
+      });
     }
   }
 
@@ -67,7 +74,10 @@ export class TestRun {
   }
 
   /** Errors outside any test arrive last, and can overturn a pass. */
-  async finish(strays: readonly TestError[]): Promise<void> {
+  async finish(
+    strays: readonly TestError[],
+    outsideSignalFor: (path: string) => string | undefined,
+  ): Promise<void> {
     const named = (errors: readonly TestError[]): NamedError[] =>
       errors.map((error) => ({ name: 'unhandled error', error }));
     const unplaced = strays.filter(
@@ -83,9 +93,11 @@ export class TestRun {
     for (const file of files) {
       const own = strays.filter((error) => error.VITEST_TEST_PATH === file.path);
       const errors = named(suspects.includes(file) ? [...own, ...unplaced] : own);
-      if (errors.length > 0 && (file.recorded || !this.cancelled))
+      const signal = unfinished.includes(file) && outsideSignalFor(file.path);
+      if (signal) this.#send(file, unverified(`its worker was ended by ${signal}`, file.logs));
+      else if (errors.length > 0 && (file.recorded || !this.cancelled))
         this.#send(file, this.#endingOf(file, errors));
-      else if (unfinished.includes(file) && file.modules.length === file.expected)
+      else if (unfinished.includes(file) && file.modules.length === file.projects.length)
         this.#send(file, this.#endingOf(file, []));
       else if (
         unplaced[0] &&
@@ -105,7 +117,10 @@ export class TestRun {
     // Once cancelled, Vitest reports the tests that it never ran as skipped.
     if (!file || this.cancelled) return;
     change(file);
-    if (file.modules.length === file.expected && file.sources.length === file.expected)
+    if (
+      file.modules.length === file.projects.length &&
+      file.sources.length === file.projects.length
+    )
       this.#send(file, this.#endingOf(file, []));
   }
 
@@ -114,9 +129,10 @@ export class TestRun {
   }
 
   #send(file: TestFile, ending: Ending): void {
-    const recorded = (file.recorded ??= this.#record(
+    const recorded = (file.recorded ??= this.#projects.usageOf(
       file.path,
-      file.sources.length === file.expected ? file.sources : [],
+      file.projects,
+      file.sources.length === file.projects.length ? file.sources : [],
     ));
     this.#sending = this.#sending.then(async () => {
       this.#emit({

@@ -1,5 +1,4 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import {
   isOutside,
   pathInputs,
@@ -10,17 +9,18 @@ import {
 } from '@affected/core';
 import type { Disk } from '@affected/workspace/disk';
 import { startRecording, type Access } from '@affected/process/recorder/index';
+import { AsyncScope } from '../../hosted/async-scope.ts';
 import { NODE_VARIABLES } from '../../hosted/inputs.ts';
 import { unrecordedDisk, watch } from '../../hosted/watch.ts';
 import { isInstalled } from '../../source.ts';
-import { callers } from '../callers.ts';
+import { callers, isPluginCalling } from '../callers.ts';
 
 /** What the Vitest process itself has used: its config, what that imports and reads, and its plugins. */
 export class Toolchain {
   isConfiguring = true;
   /** Inputs of every test that runs in this process. */
   readonly shared = new Set<Input>([...NODE_VARIABLES, 'env:VITE*']);
-  /** What Vitest or a crawling plugin looked at while configuring. It shapes only the list of tests and virtual modules. */
+  /** What Vitest, or a search for tsconfig files, looked at while configuring. It shapes only the list of tests and virtual modules. */
   readonly surveyed = new Set<Input>();
   /** What a global set-up or a plugin wrote. */
   readonly outputs = new Set<string>();
@@ -28,12 +28,13 @@ export class Toolchain {
   usesService = false;
   /** Set while a global set-up may be running, whose libraries start services on the user's behalf. */
   distrustsLibraries = false;
-  /** Offers a read to the modules being compiled. Says whether one took it as its own. */
-  claim: (input: Input) => boolean = () => false;
+  /** The module that Vite's plugins are working on, and how to give it an input of its own. */
+  readonly compiling = new AsyncScope<{ path: string; note(input: Input): void }>();
   /** Knows every path whose change calls for a new process. */
   readonly disk: Disk;
-  readonly #listed = new AsyncLocalStorage<Set<Input>>();
-  #listings = 0;
+  readonly #listed = new AsyncScope<Set<Input>>();
+  /** The folders that a plugin has listed. */
+  readonly #crawled = new Set<string>();
 
   constructor(root: string) {
     startRecording((access) => this.#note(access));
@@ -43,14 +44,7 @@ export class Toolchain {
   /** Keeps what a search for test files reads apart from what a run reads at the same time. */
   async listing<T>(search: () => Promise<T>): Promise<{ found: T; inputs: Set<Input> }> {
     const inputs = new Set<Input>();
-    this.#listings += 1;
-    try {
-      return { found: await this.#listed.run(inputs, search), inputs };
-    } finally {
-      this.#listings -= 1;
-      // While it is on, it slows every promise.
-      if (this.#listings === 0) this.#listed.disable();
-    }
+    return { found: await this.#listed.run(inputs, search), inputs };
   }
 
   get isStale(): boolean {
@@ -83,18 +77,27 @@ export class Toolchain {
   }
 
   #noteRead(input: Input, access: Access & { path: string }): void {
-    const listed = this.#listed.getStore();
-    if (listed) {
-      listed.add(input);
-      return;
-    }
-    if (this.shared.has(input) || (!this.isConfiguring && this.claim(input))) return;
-    const isEnvFile = basename(access.path).startsWith('.env');
-    const isCrawl = access.kind === 'dir' && !access.sync && this.isConfiguring;
-    const by = callers();
+    const listed = this.#listed.value;
+    if (listed) return void listed.add(input);
+    const module = this.compiling.value;
+    if (this.shared.has(input) || access.path === module?.path) return;
     const isProjects = !isOutside(splitInput(input)[1]);
-    if (isEnvFile || (by !== 'runner' && !isCrawl && (isProjects || by === 'project')))
+    if (access.kind === 'dir' && isProjects && this.#isPluginsCrawl(access.path))
+      return this.add(this.shared, input);
+    // As for `import.meta.glob`.
+    if (access.kind === 'dir' && module) return module.note(input);
+    const by = callers();
+    const isSearch = access.kind === 'dir' && !access.sync && this.isConfiguring;
+    const isEnvFile = basename(access.path).startsWith('.env');
+    if (isEnvFile || (by !== 'runner' && !isSearch && (isProjects || by === 'project')))
       this.add(this.shared, input);
     else if (this.isConfiguring && isProjects) this.add(this.surveyed, input);
+  }
+
+  /** A plugin may use what it finds for any module. Only at its first folder is it still on the stack. */
+  #isPluginsCrawl(dir: string): boolean {
+    const isCrawl = this.#crawled.has(dirname(dir)) || isPluginCalling();
+    if (isCrawl) this.#crawled.add(dir);
+    return isCrawl;
   }
 }
