@@ -156,3 +156,35 @@ test('a child that cannot tell all it used is blind; git in a folder of the test
   await repo.teach();
   expect(await selectedBy(repo, UNRELATED)).toEqual(Object.keys(blind));
 });
+
+test("a server that the test starts is its own, and a child's refusal to answer is a failure", async () => {
+  const { testFile, equal } = NODE_TEST;
+  const head = `${HEAD}\nimport { createServer } from 'node:http';
+    const listening = async () => {
+      const server = createServer((_, response) => response.end('4')).listen(0, '127.0.0.1');
+      await once(server, 'listening');
+      return [server, 'http://127.0.0.1:' + server.address().port];
+    };`;
+  const repo = create(
+    NODE_TEST,
+    {},
+    {
+      'asks.test.js': testFile(
+        head,
+        `const [server, url] = await listening();
+      const child = cp.spawn('node', ['-e', \`fetch('\${url}').then((answer) => answer.text()).then((text) => process.exit(+text))\`]);
+      ${equal(`(await once(child, 'exit'))[0]`, '4')}
+      server.close();`,
+      ),
+      'refused.test.js': testFile(
+        head,
+        `const [server, url] = await listening();
+      await once(server.close(), 'close');
+      cp.spawnSync('node', ['-e', 'throw new Error("does not listen")']);
+      await fetch(url);`,
+      ),
+    },
+  );
+  expect(await repo.run(['--all'])).toMatchObject({ failed: ['refused.test.js'], unverified: [] });
+  expect(await selectedBy(repo, UNRELATED)).toEqual(['refused']);
+});

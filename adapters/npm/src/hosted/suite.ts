@@ -86,9 +86,8 @@ export class HostedSuite implements Suite {
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {
     const files = tasks.filter(({ file }) => file !== undefined);
     const onEnded: OnEnded = (task, { file, ending, usage, spawned, startsNode }) => {
-      // No error tells us of a build that a child missed. A blind failure waits for all in its reach.
-      const blind =
-        usage.blind ?? (startsNode && ending.status === 'failed' ? STARTS_CHILD : undefined);
+      // A child may have missed a build, or be the service that did not answer. Both are judged as if blind.
+      const blind = startsNode && ending.status === 'failed' ? STARTS_CHILD : usage.blind;
       const used = { ...usage, blind, inputs: [...usage.inputs, ...this.#runner.manifests] };
       run.ended(task, ...assess(this.#workspace, file, ending, used, spawned));
     };

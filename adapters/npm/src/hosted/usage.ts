@@ -53,7 +53,7 @@ export class UsageBuilder {
   inherit({ shared, outputs, blind, usesService = false }: Inheritance): void {
     this.add(shared);
     for (const path of outputs) this.#outputs.add(path);
-    this.blind ??= blind;
+    if (blind !== USES_SERVICE) this.blind ??= blind;
     this.#usesService ||= usesService;
   }
 
@@ -69,9 +69,9 @@ export class UsageBuilder {
     if (access.kind === 'env') this.#inputs.add(`env:${access.name}`);
     else if (access.kind === 'write') this.#outputs.add(relativeTo(this.#root, access.path));
     else if (access.kind !== 'blind') this.add(pathInputs(access.kind, access.path, this.#root));
+    else if (access.why === USES_SERVICE) this.#usesService = true;
     else {
       this.blind ??= access.why;
-      this.#usesService ||= access.why === USES_SERVICE;
       for (const path of (access.paths ?? []).filter((named) => SCRIPT.test(named))) {
         this.#spawned.add(relativeTo(this.#root, path));
         this.note({ kind: 'file', path });
@@ -88,7 +88,8 @@ export class UsageBuilder {
       inputs,
       code: this.code.toSorted((a, b) => (a.file < b.file ? -1 : 1)),
       outputs: [...this.#outputs],
-      blind: this.blind,
+      // Any other cause goes first, as a child may be that service.
+      blind: this.blind ?? (this.#usesService ? USES_SERVICE : undefined),
       usesService: this.#usesService || undefined,
     };
     return { usage, spawned: [...this.#spawned], startsNode: this.startsNode };

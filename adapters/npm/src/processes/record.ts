@@ -3,8 +3,10 @@ import type { Access } from '@affected/process/recorder/access';
 import { OwnFiles } from '@affected/process/recorder/own-files';
 import type { Line, Miss, Script } from './report.ts';
 
-/** What one or more plain Node.js processes used. */
+/** What one or more processes used. */
 export interface ProcessRecord {
+  /** If not, all of them were git. */
+  hasNode: boolean;
   accesses: Access[];
   /** What a module loader read or ran. */
   loaded: string[];
@@ -27,7 +29,14 @@ export function recordsIn(
   const loaded = [...usage.loaded, ...imported, ...scripts.map(({ path }) => path)];
   const misses = lines.filter((line) => line.type === 'miss');
   return {
-    own: { accesses, loaded: loaded.filter((path) => !own.has(path)), misses, scripts, sources },
+    own: {
+      hasNode: true,
+      accesses,
+      loaded: loaded.filter((path) => !own.has(path)),
+      misses,
+      scripts,
+      sources,
+    },
     children,
   };
 }
@@ -43,6 +52,7 @@ export function joined(records: readonly Partial<ProcessRecord>[]): ProcessRecor
     else same.functions = distinct([...same.functions, ...script.functions]);
   }
   return {
+    hasNode: records.some(({ hasNode }) => hasNode),
     accesses: distinct(records.flatMap((record) => record.accesses ?? [])),
     loaded: [...new Set(records.flatMap((record) => record.loaded ?? []))],
     misses: distinct(records.flatMap((record) => record.misses ?? [])),

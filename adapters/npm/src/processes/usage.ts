@@ -29,7 +29,7 @@ export class ProcessUsages {
 
   /** Nothing tells later how a child compiled a file, so only what it ran as it is narrows to the function. */
   addChildren(usage: UsageBuilder, record: ProcessRecord): void {
-    usage.startsNode ||= record.loaded.length + record.misses.length > 0;
+    usage.startsNode ||= record.hasNode;
     const filled = new Set(
       record.accesses.flatMap((access) => (access.kind === 'write' ? dirname(access.path) : [])),
     );
@@ -50,8 +50,7 @@ export class ProcessUsages {
     variantOf: (script: Script) => string | undefined,
   ): void {
     for (const access of record.accesses) usage.note(access);
-    if (record.loaded.length + record.misses.length > 0)
-      unrecorded(() => this.#addModules(usage, record, variantOf));
+    if (record.hasNode) unrecorded(() => this.#addModules(usage, record, variantOf));
   }
 
   #addModules(

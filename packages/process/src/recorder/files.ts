@@ -104,7 +104,6 @@ export function recordFiles(
             isIgnored(first.toString())
           )
             return;
-          own.hasLinks ||= base === 'symlink';
           roles.forEach((role, index) => {
             const path = pathIn(args[index]);
             if (path !== undefined) note(role, path, name, args[1]);

@@ -9,13 +9,10 @@ const { existsSync, realpathSync } = fs;
 export interface Owned {
   written: string[];
   made: string[];
-  hasLinks: boolean;
 }
 
 /** What a process, or the one that started it, has written. That is no input of its own. */
 export class OwnFiles {
-  /** Whether a link of its own could lead back into the project. */
-  hasLinks: boolean;
   readonly #written: Set<string>;
   /** Paths whose whole content is its doing. */
   readonly #made: Set<string>;
@@ -23,21 +20,19 @@ export class OwnFiles {
   constructor(inherited?: Owned) {
     this.#written = new Set(inherited?.written);
     this.#made = new Set(inherited?.made);
-    this.hasLinks = inherited?.hasLinks ?? false;
   }
 
   has(path: string): boolean {
     return this.#written.has(path) || this.#isMade(path);
   }
 
-  /** The file that is read through this path. */
+  /** What is read through this path. A link in a folder of its own can lead back into the project. */
   behind(path: string): string {
-    const mayLeadOut = this.hasLinks && this.has(path);
-    return mayLeadOut ? realPathOf(path) : path;
+    return this.has(path) ? realPathOf(path) : path;
   }
 
   addWritten(path: string): void {
-    if (!this.#isMade(path)) this.#written.add(path);
+    if (!this.#isMade(path)) this.#written.add(path).add(realPathOf(path));
   }
 
   addMade(path: string): void {
@@ -53,7 +48,7 @@ export class OwnFiles {
   }
 
   toJSON(): Owned {
-    return { written: [...this.#written], made: [...this.#made], hasLinks: this.hasLinks };
+    return { written: [...this.#written], made: [...this.#made] };
   }
 
   #isMade(path: string): boolean {
