@@ -84,6 +84,24 @@ test('a costly session fixture is shared by the files after the first, and torn 
   expect(notesOf(repo)).toEqual(['up', 'down', 'up', 'down']);
 });
 
+test('a slow module that files begin with is imported once, but not for one that prepares it', async () => {
+  const app = `${NOTE}import time\ntime.sleep(0.06)\nMODE = os.getenv("SHOP_MODE")\nnote(MODE)\n`;
+  const repo = pythonRepo({
+    'ignored/notes': '',
+    'app.py': app,
+    ...testFiles('abcde', asserting('app.MODE is None', 'import app')),
+    'test_f.py': asserting('app.MODE', 'import os\nos.environ["SHOP_MODE"] = "f"\nimport app'),
+    'test_g.py': asserting('"app" not in sys.modules', 'import sys'),
+  });
+  await repo.teach();
+  expect(notesOf(repo).length).toBeLessThanOrEqual(4);
+
+  // A second import would get past this.
+  repo.write({ 'app.py': `${app}if not hasattr(os, "once"):\n    os.once = 1\n    1 / 0\n` });
+  const users = [...'abcdef'].map((name) => `test_${name}.py`);
+  expect(await repo.run()).toMatchObject({ ran: users, failed: users });
+});
+
 test('files run one at a time, unless the project uses xdist', async () => {
   const repo = pythonRepo({
     'affected.config.json': { concurrency: 2 },

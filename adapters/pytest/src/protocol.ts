@@ -61,6 +61,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     importsByPath: z.boolean(),
     usage: usageSchema,
   }),
+  /** Importing the project's code once for all files went wrong. The rest must be asked for again. */
+  z.object({ type: z.literal('unhoistable') }),
   /** Libraries that the parent could import ahead. */
   z.object({ type: z.literal('imported'), names: z.array(z.string()) }),
   /** A library that the parent should not have imported ahead. The request must be made again. */

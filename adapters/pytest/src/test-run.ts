@@ -43,6 +43,7 @@ export class TestRun {
   readonly #isWholeSuite: boolean;
   readonly #empty: [Task, Promise<Usage>][] = [];
   readonly #reports: Promise<void>[] = [];
+  #hoists = true;
 
   constructor(setting: Setting, tasks: readonly Task[], run: Run) {
     this.#setting = setting;
@@ -113,10 +114,12 @@ export class TestRun {
     const wanted = (): string[] => [...this.#open.keys()].filter(includes);
     if (wanted().length === 0 || this.#run.signal.aborted) return;
 
+    const hoists = this.#hoists;
     let current: string | undefined;
     const onEvent = (event: PythonEvent, parent: Parent): void => {
       if (this.#run.signal.aborted) return;
-      if (event.type === 'broken') {
+      if (event.type === 'unhoistable') this.#hoists = false;
+      else if (event.type === 'broken') {
         for (const file of wanted()) this.#end(file, [asFailure(event.error)], event.usage, parent);
       } else if ('file' in event) {
         const file = relativeTo(context.root, event.file);
@@ -142,6 +145,7 @@ export class TestRun {
         ? absolute(allFiles.findLast((file) => this.#open.has(file)) ?? '')
         : undefined,
       workers: inPlainOrder ? 1 : Math.min(workers, context.concurrency),
+      hoists,
       companions: Object.fromEntries(
         [...companions].map(([file, others]) => [absolute(file), others.map(absolute)]),
       ),
@@ -166,8 +170,8 @@ export class TestRun {
         UNRECORDED,
         parent,
       );
-      await this.#serve(inPlainOrder, includes, isFinal);
-    }
+    } else if (hoists === this.#hoists) return;
+    await this.#serve(inPlainOrder, includes, isFinal);
   }
 
   #end(

@@ -18,12 +18,16 @@ import pytest
 
 from . import capture, errors, forks
 from .channel import Channel, Message
+from .hoisting import Hoisting, Unhoistable
 from .imports import Imports
 from .recording.recorder import Recorder
 from .results import Results
+from .spare import Spare
 
 #: Session fixtures that take longer are set up once, for all the remaining files.
 _COSTLY_SECONDS = 0.2
+#: A file that takes longer to collect may share its imports with the next.
+_SLOW_COLLECTION_SECONDS = 0.05
 #: With fewer files to go, importing for them saves nothing.
 _WORTH_ADOPTING = 3
 #: A test's own children can hold its pipe open, so its exit is also polled for.
@@ -58,6 +62,9 @@ class Children:
         self._workers: int = request["workers"]
         self._queue: deque[str] = deque(request["files"])
         self._running: dict[Channel, _Child] = {}
+        plugins = session.config.pluginmanager.get_plugins()
+        self._hoisting = Hoisting(recorder, plugins) if request["hoists"] else None
+        self._spare: Spare | None = None
         self._leaving: list[int] = []
         self._temp = os.environ["PYTEST_DEBUG_TEMPROOT"]
         # Plain order takes one process, and a blind one leaves nothing for isolation to gain.
@@ -70,6 +77,13 @@ class Children:
             while self._queue or self._running:
                 while self._queue and len(self._running) < self._workers:
                     self._start()
+                if self._queue and not self._spare and forks.can_fork():
+                    self._spare = Spare(self._recorder, self._be_child)
+                self._listen()
+        except Unhoistable:
+            self._emit({"type": "unhoistable"})
+            self._queue.clear()
+            while self._running:
                 self._listen()
         except KeyboardInterrupt:
             for child in self._running.values():
@@ -79,6 +93,7 @@ class Children:
                 self._clear_after(child)
             raise
         finally:
+            self._dismiss_spare()
             self._reap()
 
     def _start(self) -> None:
@@ -94,38 +109,42 @@ class Children:
         worker = min(set(range(self._workers)) - {child.worker for child in self._running.values()})
         with self._recorder.paused():
             temp = tempfile.mkdtemp(prefix="", dir=self._temp)
-        reader, writer = os.pipe()
-        pid = forks.fork(self._recorder)
-        if pid == 0:
-            self._be_child(Channel(writer), paths, worker, temp)
-        os.close(writer)
-        child = _Child(pid, Channel(reader), worker, temp, paths)
-        self._running[child.channel] = child
+        spare = self._spare or Spare(self._recorder, self._be_child)
+        self._spare = None
+        spare.start({"paths": paths, "worker": worker, "temp": temp})
+        self._running[spare.channel] = _Child(spare.pid, spare.channel, worker, temp, paths)
 
-    def _be_child(self, channel: Channel, paths: list[str], worker: int, temp: str) -> None:
+    def _dismiss_spare(self) -> None:
+        if self._spare:
+            self._spare.dismiss()
+            self._leaving.append(self._spare.pid)
+            self._spare = None
+
+    def _be_child(self, channel: Channel, order: Message) -> None:
         self.send = channel.send
         own_pid = os.getpid()
         session: Any = self._session
         usage = self._recorder.usage
         try:
-            usage.folder = os.environ["PYTEST_DEBUG_TEMPROOT"] = temp
+            usage.folder = os.environ["PYTEST_DEBUG_TEMPROOT"] = order["temp"]
             if self._workers > 1:
-                _act_as_xdist_worker(session.config, worker, self._workers)
+                _act_as_xdist_worker(session.config, order["worker"], self._workers)
                 capture.separate(session.config)
             self._imports.forget()
             try:
-                self._results.run(paths, channel.send)
+                self._results.run(order["paths"], channel.send)
             finally:
                 session._setupstate.teardown_exact(None)
-            seconds = self._results.shared_fixture_seconds
-            libraries = [] if usage.has_loaded_client else self._imports.libraries()
-            channel.send({"type": "done", "fixtureSeconds": seconds, "libraries": libraries})
+            done = {
+                "fixtureSeconds": self._results.shared_fixture_seconds,
+                "collectionSeconds": self._results.collection_seconds,
+                "libraries": [] if usage.has_loaded_client else self._imports.libraries(),
+            }
+            channel.send({"type": "done", **done})
         except BaseException as error:
             traceback.print_exc()
             if os.getpid() == own_pid:
                 channel.send({"type": "gave up", **errors.describe(error)})
-        finally:
-            forks.leave()
 
     def _listen(self) -> None:
         ready = (
@@ -190,10 +209,17 @@ class Children:
                 os.waitpid(self._leaving.pop(), 0)
 
     def _learn(self, done: Message) -> None:
-        self._emit({"type": "imported", "names": done["libraries"]})
+        if done["libraries"]:
+            self._emit({"type": "imported", "names": done["libraries"]})
         self._shares = self._shares or done["fixtureSeconds"] > _COSTLY_SECONDS
-        if len(self._queue) >= _WORTH_ADOPTING:
+        if len(self._queue) < _WORTH_ADOPTING:
+            return
+        if done["libraries"]:
+            self._dismiss_spare()
             self._imports.adopt(done["libraries"])
+        is_slow = done["collectionSeconds"] > _SLOW_COLLECTION_SECONDS
+        if is_slow and self._hoisting and not self._shares and self._hoisting.advance(self._queue):
+            self._dismiss_spare()
 
 
 def _act_as_xdist_worker(config: Any, worker: int, workers: int) -> None:

@@ -38,6 +38,7 @@ class Results:
     ) -> None:
         #: Time in fixtures that a shared process would set up once.
         self.shared_fixture_seconds = 0.0
+        self.collection_seconds = 0.0
         self._session = session
         self._recorder = recorder
         self._imports = imports
@@ -65,6 +66,7 @@ class Results:
         ]
         if len(paths) == 1:
             self._send({"type": "started", "file": paths[0]})
+        started = _now()
         try:
             session.perform_collect()
         except Exception as error:
@@ -73,6 +75,7 @@ class Results:
                 file.failures = file.failures or [
                     {"name": "", "output": "", **errors.describe(error)}
                 ]
+        self.collection_seconds = _now() - started
 
         groups: dict[str, list[pytest.Item]] = {} if last else {path: [] for path in paths}
         for item in session.items:
