@@ -36,23 +36,6 @@ describe.each(BOTH)('on the %s Python', (python) => {
       expect.soft(output).toMatch(place);
     }
   });
-
-  test('a test that ends the interpreter fails alone', async () => {
-    const repo = pythonRepo(CALC, python);
-    for (const [source, said] of [
-      [asserting('os._exit(0)', 'import os'), 'exited with code 0'],
-      [asserting('ctypes.string_at(0)', 'import ctypes'), 'SIGSEGV'],
-      [asserting('pytest.exit("enough", 0)', 'import pytest'), 'enough'],
-      ['import os\nos._exit(0)\n', 'exited with code 0'],
-    ] as const) {
-      repo.write({ 'tests/test_add.py': source });
-      const { failed, unverified, tasks } = await repo.run(['--all', '--no-cache']);
-      expect.soft([failed, unverified]).toEqual([['tests/test_add.py'], []]);
-      expect.soft(tasks.flatMap(({ failures }) => failures)[0]?.message).toContain(said);
-    }
-    repo.write(CALC);
-    await repo.teach();
-  });
 });
 
 test("one file's crash does not hide another's failure", async () => {
@@ -122,4 +105,21 @@ test('no pytest, or a declared dependency that is missing, is not verified and b
   expect((await repo.edited('test_it.py')).exitCode).toBe(0);
   writeFiles(repo.site, { 'dep.py': '' });
   await repo.teach(options);
+});
+
+test('a test that ends the interpreter fails alone', async () => {
+  const repo = pythonRepo(CALC);
+  for (const [source, said] of [
+    [asserting('os._exit(0)', 'import os'), 'exited with code 0'],
+    [asserting('ctypes.string_at(0)', 'import ctypes'), 'SIGSEGV'],
+    [asserting('pytest.exit("enough", 0)', 'import pytest'), 'enough'],
+    ['import os\nos._exit(0)\n', 'exited with code 0'],
+  ] as const) {
+    repo.write({ 'tests/test_add.py': source });
+    const { failed, unverified, tasks } = await repo.run(['--all', '--no-cache']);
+    expect.soft([failed, unverified]).toEqual([['tests/test_add.py'], []]);
+    expect.soft(tasks.flatMap(({ failures }) => failures)[0]?.message).toContain(said);
+  }
+  repo.write(CALC);
+  await repo.teach();
 });

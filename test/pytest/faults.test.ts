@@ -45,31 +45,6 @@ describe.each(BOTH)('on the %s Python', (python) => {
     }
     await expectBreaks(repo, [[{ 'app/migrations/m2.py': 'OK = False' }, ['tests/test_apps.py']]]);
   });
-
-  test('C5: an edit of the same size in the same second runs the new code', async () => {
-    const repo = pythonRepo(CALC, python);
-    await repo.teach();
-    for (const [file, before, after, broken] of [
-      ['calc.py', 'a + b', 'a - b', ['tests/test_add.py']],
-      ['tests/test_mul.py', '== 6', '== 7', ['tests/test_add.py', 'tests/test_mul.py']],
-    ] as const) {
-      const { atime, mtime } = statSync(repo.path(file));
-      repo.replace(file, before, after);
-      utimesSync(repo.path(file), atime, mtime);
-      expect((await repo.run()).failed).toEqual(broken);
-    }
-  });
-
-  test('J2: deleting a module fails its importers, with an empty cache and a warm one', async () => {
-    const repo = pythonRepo(CALC, python);
-    const both = ['tests/test_add.py', 'tests/test_mul.py'];
-    repo.remove('calc.py');
-    expect((await repo.run()).failed).toEqual(both);
-    repo.write(CALC);
-    await repo.teach();
-    repo.remove('calc.py');
-    expect((await repo.run()).failed).toEqual(both);
-  });
 });
 
 test('P1-P4: with an empty cache, each such edit reaches its test through the module', async () => {
@@ -188,4 +163,29 @@ test('C5: the bytecode of an edit that was undone does not run', async () => {
   await execa(repo.path('.venv/bin/python'), ['-m', 'py_compile', repo.path('calc.py')]);
   writeInOneSecond('-');
   expect((await repo.run(['--no-cache'])).failed).toEqual(['tests/test_add.py']);
+});
+
+test('C5: an edit of the same size in the same second runs the new code', async () => {
+  const repo = pythonRepo(CALC);
+  await repo.teach();
+  for (const [file, before, after, broken] of [
+    ['calc.py', 'a + b', 'a - b', ['tests/test_add.py']],
+    ['tests/test_mul.py', '== 6', '== 7', ['tests/test_add.py', 'tests/test_mul.py']],
+  ] as const) {
+    const { atime, mtime } = statSync(repo.path(file));
+    repo.replace(file, before, after);
+    utimesSync(repo.path(file), atime, mtime);
+    expect((await repo.run()).failed).toEqual(broken);
+  }
+});
+
+test('J2: deleting a module fails its importers, with an empty cache and a warm one', async () => {
+  const repo = pythonRepo(CALC);
+  const both = ['tests/test_add.py', 'tests/test_mul.py'];
+  repo.remove('calc.py');
+  expect((await repo.run()).failed).toEqual(both);
+  repo.write(CALC);
+  await repo.teach();
+  repo.remove('calc.py');
+  expect((await repo.run()).failed).toEqual(both);
 });

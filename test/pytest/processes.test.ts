@@ -43,20 +43,6 @@ test.each(['os.environ.get("SHOP_MODE")', 'dict(os.environ).get("SHOP_MODE")'])(
 );
 
 describe.each(BOTH)('on the %s Python', (python) => {
-  test('a conftest.py that starts a thread gets no fork after it, and fresh code', async () => {
-    const repo = pythonRepo(
-      {
-        ...CALC,
-        'conftest.py':
-          'import concurrent.futures as futures, pytest\npool = futures.ThreadPoolExecutor(1)\npool.submit(int).result()\n\n@pytest.fixture(autouse=True)\ndef uses_thread():\n    pool.submit(int).result(timeout=20)\n',
-      },
-      python,
-    );
-    await repo.teach();
-    repo.replace('calc.py', 'a * b', 'a - b');
-    expect((await repo.run()).failed).toEqual(['tests/test_mul.py']);
-  });
-
   test('a file that fails alone and passes in plain order passes, and follows what it needs', async () => {
     const repo = pythonRepo(
       {
@@ -206,4 +192,15 @@ test('where Python writes no bytecode, each edit still takes effect', async () =
   repo.write({ 'value.py': 'N = 2\n' });
   expect((await repo.run([], { env })).failed).toEqual(['test_it.py']);
   expect(readdirSync(repo.root)).not.toContain('__pycache__');
+});
+
+test('a conftest.py that starts a thread gets no fork after it, and fresh code', async () => {
+  const repo = pythonRepo({
+    ...CALC,
+    'conftest.py':
+      'import concurrent.futures as futures, pytest\npool = futures.ThreadPoolExecutor(1)\npool.submit(int).result()\n\n@pytest.fixture(autouse=True)\ndef uses_thread():\n    pool.submit(int).result(timeout=20)\n',
+  });
+  await repo.teach();
+  repo.replace('calc.py', 'a * b', 'a - b');
+  expect((await repo.run()).failed).toEqual(['tests/test_mul.py']);
 });

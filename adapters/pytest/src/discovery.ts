@@ -11,7 +11,8 @@ import {
 import * as z from 'zod';
 import { errorSchema, type PythonEvent } from './protocol.ts';
 import type { Runner } from './runner.ts';
-import { configInputsOf, usageOf, wholeInputsOf } from './usage.ts';
+import { enteredAmong, shapeFrom, storedParts } from './shapes.ts';
+import { configInputsOf, readInputsOf, wholeInputsOf } from './usage.ts';
 import type { Workspace } from './workspace.ts';
 
 const foundSchema = z.object({
@@ -20,9 +21,7 @@ const foundSchema = z.object({
   workers: z.number(),
   importsByPath: z.boolean(),
   /** The project's code that ran meanwhile. Any of it can feed a `collect_ignore` or a hook. */
-  code: z.array(
-    z.object({ file: z.string(), source: z.string(), parts: z.record(z.string(), z.string()) }),
-  ),
+  code: z.array(z.object({ file: z.string(), source: z.string(), lines: z.array(z.number()) })),
 });
 export type Found = z.infer<typeof foundSchema>;
 
@@ -57,18 +56,21 @@ export class Discovery {
     const get = (): Promise<Found> =>
       this.#memo.get(() => ((isFresh = true), this.#ask()), version + installed);
     const found = await get();
-    if (isFresh || (await this.#holds(found))) return found;
+    if (isFresh || (await this.#holds(found, version))) return found;
     // A memo knows only bytes. Storing under another setting is how it forgets.
     await this.#memo.get(() => Promise.resolve({ value: found, inputs: [] }), 'outdated');
     return get();
   }
 
-  async #holds({ code }: Found): Promise<boolean> {
-    for (const { file, source, parts } of code) {
-      if (this.#workspace.view.digest(`file:${file}`) === source) continue;
-      const shape = await this.#runner.shapeOf(file, this.#context);
-      if (Object.entries(parts).some(([key, digest]) => shape?.[key]?.digest !== digest))
-        return false;
+  /** The earlier bytes were split if a test has run on them, so listing itself splits nothing. */
+  async #holds({ code }: Found, version: string): Promise<boolean> {
+    const { view } = this.#workspace;
+    for (const { file, source, lines } of code) {
+      if (view.digest(`file:${file}`) === source) continue;
+      const before = enteredAmong(storedParts(view, version, source), lines);
+      if (!before) return false;
+      const now = shapeFrom((await this.#runner.partsOf(file, this.#context)) ?? []);
+      if (Object.entries(before).some(([key, digest]) => now[key]?.digest !== digest)) return false;
     }
     return true;
   }
@@ -77,6 +79,7 @@ export class Discovery {
     const { view } = this.#workspace;
     const { root } = view;
     const events: PythonEvent[] = [];
+    const startedAtMs = Date.now();
     const { workers, exit } = await this.#runner.serve(this.#context, {
       method: 'list',
       argument: () => ({ others: this.#others.map((dir) => join(root, dir)) }),
@@ -99,23 +102,24 @@ export class Discovery {
       isAlsoSource,
     }));
 
-    const used = await usageOf(answer.usage, root, this.#runner.partsFinder(this.#context));
-    const code = used.code.map(({ file, parts }) => ({
-      file,
-      parts,
-      source: view.digest(`file:${file}`),
-    }));
-    const written = new Set(used.outputs);
-    const inputs = used.inputs.filter((input) => {
-      const [, subject] = splitInput(input);
-      return !isOutside(subject) && !written.has(subject);
-    });
-    if (used.blind) inputs.push('env:*');
+    const { usage } = answer;
+    const written = new Set(usage.outputs.map((path) => relativeTo(root, path)));
+    const counts = (path: string): boolean => !isOutside(path) && !written.has(path);
+    const inputs = readInputsOf(usage, root).filter((input) => counts(splitInput(input)[1]));
+    if (usage.blind) inputs.push('env:*');
+    const code: Found['code'] = [];
+    for (const [path, lines] of usage.code) {
+      const file = relativeTo(root, path);
+      if (!counts(file)) continue;
+      if (lines && view.writtenAtMs(file) < startedAtMs)
+        code.push({ file, lines, source: view.digest(`file:${file}`) });
+      else inputs.push(`file:${file}`);
+    }
     // An error can rest on a file that never got to run.
     const failed = problems.flatMap(({ frames }) =>
       frames.map(({ path }): Input => `file:${relativeTo(root, path)}`),
     );
-    if (problems.length > 0) inputs.push(...wholeInputsOf(answer.usage, root), ...failed);
+    if (problems.length > 0) inputs.push(...wholeInputsOf(usage, root), ...failed);
     return {
       value: { files, problems, workers, importsByPath, code },
       inputs: [...inputs, ...configInputsOf(this.#dir)],

@@ -1,10 +1,11 @@
-import { cached, digestOf, type RunContext, type Shape } from '@affected/core';
+import { cached, digestOf, type RunContext } from '@affected/core';
 import { findInterpreter, type Interpreter } from './interpreter.ts';
 import type { Lessons } from './lessons.ts';
 import { Parent } from './parent.ts';
 import type { Project } from './projects.ts';
 import type { PythonEvent } from './protocol.ts';
-import { configInputsOf, type PartsFinder } from './usage.ts';
+import type { Parts } from './shapes.ts';
+import { configInputsOf } from './usage.ts';
 import type { Workspace } from './workspace.ts';
 
 const MAX_STARTS = 8;
@@ -45,15 +46,9 @@ export class Runner {
     );
   }
 
-  async shapeOf(file: string, context: RunContext): Promise<Shape | undefined> {
+  async partsOf(file: string, context: RunContext): Promise<Parts | undefined> {
     const { view, shapes } = this.#workspace;
-    return shapes.shapeOf(file, view, await this.interpreter(context), context);
-  }
-
-  partsFinder(context: RunContext): PartsFinder {
-    const { view, shapes } = this.#workspace;
-    return async (file, lines) =>
-      shapes.partsEntered(file, lines, view, await this.interpreter(context), context);
+    return shapes.partsOf(file, view, await this.interpreter(context), context);
   }
 
   /** Starts a parent and lets it import the libraries, unless a request is under way. */

@@ -5,47 +5,17 @@ import { Pool, Resident } from '@affected/process';
 import * as z from 'zod';
 import type { Interpreter } from './interpreter.ts';
 
+/** Each with its key, digest, name and first line. */
 const partsSchema = z.array(z.tuple([z.string(), z.string(), z.string(), z.number()]));
-type Parts = z.infer<typeof partsSchema>;
+export type Parts = z.infer<typeof partsSchema>;
 
 /** Splits source files with the project's own Python, which alone knows what compiles. */
 export class Shapes {
   readonly #splitters = new Pool<{ resident: Resident }>();
   readonly #known = new Map<string, { source: string; parts: Promise<Parts | undefined> }>();
 
-  async shapeOf(
-    file: string,
-    view: WorkspaceView,
-    interpreter: Interpreter,
-    context: RunContext,
-  ): Promise<Shape | undefined> {
-    const parts = await this.#partsOf(file, view, interpreter, context);
-    return (
-      parts && Object.fromEntries(parts.map(([key, own, name]) => [key, { digest: own, name }]))
-    );
-  }
-
-  /** The outline and the functions that start on these lines. Nothing, if one is not in the source. */
-  async partsEntered(
-    file: string,
-    lines: readonly number[],
-    view: WorkspaceView,
-    interpreter: Interpreter,
-    context: RunContext,
-  ): Promise<Record<string, string> | undefined> {
-    const entered = new Set(lines);
-    const parts = (await this.#partsOf(file, view, interpreter, context))?.filter(
-      ([key, , , line]) => key === OUTLINE || entered.has(line),
-    );
-    const isWhole = parts && new Set(parts.map(([, , , line]) => line)).size === entered.size + 1;
-    return isWhole ? Object.fromEntries(parts.map(([key, own]) => [key, own])) : undefined;
-  }
-
-  close(): Promise<void> {
-    return this.#splitters.close();
-  }
-
-  #partsOf(
+  /** Nothing, if the file does not compile. */
+  partsOf(
     file: string,
     view: WorkspaceView,
     interpreter: Interpreter,
@@ -64,6 +34,10 @@ export class Shapes {
     return known.parts;
   }
 
+  close(): Promise<void> {
+    return this.#splitters.close();
+  }
+
   async #split(
     file: string,
     source: string,
@@ -71,8 +45,7 @@ export class Shapes {
     { executable, version }: Interpreter,
     context: RunContext,
   ): Promise<Parts | undefined> {
-    const note = `python shape ${version} ${source}`;
-    const stored = view.notes.read(note, partsSchema);
+    const stored = storedParts(view, version, source);
     if (stored) return stored;
     const bytes = await readFile(join(view.root, file));
     if (digest(bytes) !== source) throw new Error(`${file} has changed since the sweep`);
@@ -83,7 +56,35 @@ export class Shapes {
       }),
       ({ resident }) => resident.call('split', bytes.toString('base64'), partsSchema.nullable()),
     );
-    if (parts) view.notes.write(note, parts);
+    if (parts) view.notes.write(noteOf(version, source), parts);
     return parts ?? undefined;
   }
+}
+
+/** The parts of the bytes with this digest, if they were ever split. */
+export function storedParts(
+  view: WorkspaceView,
+  version: string,
+  source: string,
+): Parts | undefined {
+  return view.notes.read(noteOf(version, source), partsSchema);
+}
+
+export function shapeFrom(parts: Parts): Shape {
+  return Object.fromEntries(parts.map(([key, own, name]) => [key, { digest: own, name }]));
+}
+
+/** The outline and the functions that start on these lines. Nothing, if one is not in the source. */
+export function enteredAmong(
+  parts: Parts | undefined,
+  lines: readonly number[],
+): Record<string, string> | undefined {
+  const entered = new Set(lines);
+  const own = parts?.filter(([key, , , line]) => key === OUTLINE || entered.has(line));
+  const isWhole = own && new Set(own.map(([, , , line]) => line)).size === entered.size + 1;
+  return isWhole ? Object.fromEntries(own.map(([key, hash]) => [key, hash])) : undefined;
+}
+
+function noteOf(version: string, source: string): string {
+  return `python shape ${version} ${source}`;
 }

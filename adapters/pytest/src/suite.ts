@@ -18,6 +18,7 @@ import { asFailure, endingOf } from './endings.ts';
 import { ConfigError } from './parent.ts';
 import type { Project } from './projects.ts';
 import { Runner } from './runner.ts';
+import { shapeFrom } from './shapes.ts';
 import { TestRun } from './test-run.ts';
 import { conftestsOf } from './usage.ts';
 import type { Workspace } from './workspace.ts';
@@ -71,8 +72,9 @@ export class PytestSuite implements Suite {
     this.#runner.warm(context);
   }
 
-  shape(file: string, _variant: string, context: RunContext): Promise<Shape | undefined> {
-    return this.#runner.shapeOf(file, context);
+  async shape(file: string, _variant: string, context: RunContext): Promise<Shape | undefined> {
+    const parts = await this.#runner.partsOf(file, context);
+    return parts && shapeFrom(parts);
   }
 
   async run(tasks: readonly Task[], context: RunContext, run: Run): Promise<void> {

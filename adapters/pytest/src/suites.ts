@@ -1,4 +1,4 @@
-import { childOf, isWithin, standInSuite, type Suite } from '@affected/core';
+import { childOf, standInSuite, type Suite } from '@affected/core';
 import { VIRTUAL_ENVS } from '@affected/workspace';
 import type { Project } from './projects.ts';
 import { PytestSuite } from './suite.ts';

@@ -14,7 +14,7 @@ import { asFailure, endingOf, wrongCheckoutIn } from './endings.ts';
 import type { Parent } from './parent.ts';
 import type { PythonEvent, PythonFailure, PythonUsage } from './protocol.ts';
 import type { Runner } from './runner.ts';
-import { configInputsOf, ownInputsOf, usageOf } from './usage.ts';
+import { configInputsOf, usageOf } from './usage.ts';
 import type { Workspace } from './workspace.ts';
 
 const UNRECORDED: PythonUsage = {
@@ -188,11 +188,10 @@ export class TestRun {
     if (!task) return;
     this.#open.delete(file);
 
-    const implied = [ownInputsOf(file), configInputsOf(project.module.dir), parent.preloadInputs];
-    const usage = usageOf(recorded, view.root, runner.partsFinder(context), file).then((own) => ({
-      ...own,
-      inputs: own.inputs.concat(...implied),
-    }));
+    const shared = [...configInputsOf(project.module.dir), ...parent.preloadInputs];
+    const usage = usageOf(file, recorded, view.root, (loaded) =>
+      runner.partsOf(loaded, context),
+    ).then((own) => ({ ...own, inputs: [...own.inputs, ...shared] }));
     const killed = failures.find(({ text }) => recorded === UNRECORDED && wasKilled(text));
     const holdsNoTests = isEmpty && failures.length === 0;
     if (holdsNoTests) this.#empty.push([task, usage]);

@@ -11,16 +11,12 @@ import {
 } from '@affected/core';
 import { PYTEST_CONFIGS } from './manifest.ts';
 import type { PythonUsage } from './protocol.ts';
+import { enteredAmong, type Parts } from './shapes.ts';
 
 /** Python and pytest act on these without any code of the user's reading them. */
 const VARIABLES = ['PYTHON*', 'PYTEST_*', 'DJANGO_*', 'CI', 'TZ', 'LANG', 'LC_ALL'].map(
   (name): Input => `env:${name}`,
 );
-
-export type PartsFinder = (
-  file: string,
-  lines: number[],
-) => Promise<Record<string, string> | undefined>;
 
 /** What decides how pytest starts in a folder. */
 export function configInputsOf(dir: string): Input[] {
@@ -35,7 +31,7 @@ export function conftestsOf(file: string): string[] {
   return lineageOf(parentOf(file)).map((dir) => childOf(dir, 'conftest.py'));
 }
 
-function readInputsOf({ inputs }: PythonUsage, root: string): Input[] {
+export function readInputsOf({ inputs }: PythonUsage, root: string): Input[] {
   return inputs.flatMap(([kind, subject]): Input[] =>
     kind === 'env' ? [`env:${subject}`] : pathInputs(kind, subject, root),
   );
@@ -49,21 +45,18 @@ export function wholeInputsOf(usage: PythonUsage, root: string): Input[] {
   ];
 }
 
-/** What pytest looks at on its way to a test file. */
-export function ownInputsOf(file: string): Input[] {
-  const markers = lineageOf(parentOf(file)).map((dir) => childOf(dir, '__init__.py'));
-  const probed = [...conftestsOf(file), ...markers].map((path): Input => `exists:${path}`);
-  return [`file:${file}`, ...probed];
-}
-
-/** `file` counts byte for byte in any case, so it is not split. */
 export async function usageOf(
+  file: string,
   recorded: PythonUsage,
   root: string,
-  partsEntered: PartsFinder,
-  file?: string,
+  partsOf: (file: string) => Promise<Parts | undefined>,
 ): Promise<Usage> {
-  const inputs = readInputsOf(recorded, root);
+  const markers = lineageOf(parentOf(file)).map((dir) => childOf(dir, '__init__.py'));
+  const inputs: Input[] = [
+    `file:${file}`,
+    ...[...conftestsOf(file), ...markers].map((path): Input => `exists:${path}`),
+    ...readInputsOf(recorded, root),
+  ];
   const outputs = recorded.outputs.map((path) => relativeTo(root, path));
   const code = await Promise.all(
     recorded.code.map(async ([path, lines]): Promise<CodeUse[]> => {
@@ -71,7 +64,7 @@ export async function usageOf(
       if (loaded === file) return [];
       const parts =
         lines && recorded.blind === null && !isOutside(loaded)
-          ? await partsEntered(loaded, lines)
+          ? enteredAmong(await partsOf(loaded), lines)
           : undefined;
       if (!parts) inputs.push(`file:${loaded}`);
       return parts ? [{ file: loaded, variant: '', parts }] : [];
