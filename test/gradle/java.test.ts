@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { describeContract } from '../contract/contract.ts';
 import { Gate } from '../contract/gate.ts';
@@ -410,6 +410,16 @@ describe('bad input', () => {
     expect(verdict).toMatchObject({ failed: [quitter], unverified: [docked] });
     expect(verdict.ran).toContain(TESTS.b);
     expect(failuresOf(verdict)[0]?.message).toContain('exit value 3');
+  });
+
+  test('a damaged cache of our JVM programs fails no test, and is made anew', async () => {
+    const repo = build.open();
+    await repo.affected(['daemon', 'stop']);
+    const tools = repo.path('.git/affected/v1-tools/gradle');
+    for (const name of readdirSync(tools)) writeFiles(join(tools, name), { 'affected.jar': 'x' });
+    const check = () => repo.run([TESTS.child, '--no-cache', '-t', 'test']);
+    expect(await check()).toMatchObject({ failed: [] });
+    expect(await check()).toMatchObject({ status: 'passed' });
   });
 
   test('a daemon that is killed leaves the test not verified', async () => {

@@ -92,3 +92,11 @@ test.each([
     { file, line: 7, message: 'No adapter' },
   ]);
 });
+
+test('a byte order mark that Gradle refuses is named', () => {
+  const output =
+    "  settings file '/repo/settings.gradle': 1: Unexpected character: '\uFEFF' @ line 1, column 1.";
+  expect(endingOfBuild({ output, causes: [] }, '/repo', false).failures).toMatchObject([
+    { file: 'settings.gradle', line: 1, message: expect.stringContaining('a byte order mark') },
+  ]);
+});

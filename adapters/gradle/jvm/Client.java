@@ -1,3 +1,5 @@
+package affected;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.*;

@@ -27,7 +27,7 @@ public final class Recorder {
       root = lines[0];
       log = new FileOutputStream(lines[1], true);
       letJdkCallUs(jvm);
-      jvm.redefineClasses(patches(new File(lines[2]), new File(lines[3])));
+      patch(jvm, new File(lines[2]), new File(lines[3]));
       write("recorded", "");
     } catch (Throwable unsupported) {
       write("env", "*");
@@ -94,8 +94,8 @@ public final class Recorder {
             Collections.emptyMap(), Collections.emptyMap(), Collections.emptySet(), Collections.emptyMap());
   }
 
-  /** They are made once for each JDK, which spares later JVMs the loading of ASM. */
-  private static ClassDefinition[] patches(File folder, File asm) throws Exception {
+  /** The patches are made once for each JDK, which spares later JVMs the loading of ASM. */
+  private static void patch(Instrumentation jvm, File folder, File asm) throws Exception {
     String jdk = System.getProperty("java.home") + System.getProperty("java.vm.version");
     File stored = new File(folder, "patches" + jdk.hashCode());
     if (!stored.exists()) {
@@ -111,7 +111,10 @@ public final class Recorder {
         input.readFully(bytes);
         patches[index] = new ClassDefinition(type, bytes);
       }
-      return patches;
+      jvm.redefineClasses(patches);
+    } catch (Throwable damaged) {
+      stored.delete();
+      throw damaged;
     }
   }
 }

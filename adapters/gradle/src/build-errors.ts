@@ -18,6 +18,9 @@ const OUTSIDE_TROUBLE =
 const JVM_REFUSES =
   /^.*(Unrecognized (VM )?option|VM option '|Invalid \w+ heap size|Could not reserve).*/m;
 const DEAD_DAEMON = /daemon disappeared|daemon has been stopped|Could not dispatch a message/;
+const AGENT_FAILS = /^Error opening zip file .*affected\.jar/m;
+/** Groovy and javac refuse one. Groovy quotes it, which shows nothing. */
+const BOM = /'(\uFEFF|\\ufeff)'/;
 const ADVICE = /^\s*(For more information|Possible solution).*|\borg\.gradle\.[\w.]+Exception: /gm;
 const MISSING = /Could not find [\w.-]+:\S+[^.\s]|Plugin \[id: .*\] was not found/;
 
@@ -51,7 +54,10 @@ export function compileErrorsIn(output: string, root: string): Failure[] {
     ({ groups: { path = '', line, text = '', details = '' } = {} }): Failure => ({
       name: 'does not compile',
       // javac's source line and caret come first.
-      message: [text.trim(), ...linesOf(details).slice(2, MESSAGE_LINES)].join('\n'),
+      message: [
+        text.replace(BOM, 'a byte order mark; save the file without it').trim(),
+        ...linesOf(details).slice(2, MESSAGE_LINES),
+      ].join('\n'),
       file: relativeTo(root, path.startsWith('file:') ? fileURLToPath(path) : path),
       line: Number(line),
     }),
@@ -76,6 +82,7 @@ export function endingOfBuild(
   const report = sourceRoots ? undefined : reportIn(output);
   const said = [report ?? '', ...causes].join('\n');
   if (DEAD_DAEMON.test(said)) return unverified('the Gradle daemon died during the build', log);
+  if (AGENT_FAILS.test(output)) return unverified('the test JVM could not load our recorder', log);
   const errors = compileErrorsIn(output, root);
   const own = errors.filter(({ file = '' }) => sourceRoots?.some((dir) => isWithin(dir, file)));
   if (own.length > 0) return failed(own);

@@ -31,7 +31,7 @@ export class Client {
   readonly #child: ResultPromise<{ buffer: { stdout: false }; reject: false }>;
   #listener: (event: BuildEvent) => void = () => {};
 
-  constructor(java: string, { classes, libraries }: Toolkit, home: string, dir: string, env: Env) {
+  constructor(java: string, { jar, libraries }: Toolkit, home: string, dir: string, env: Env) {
     this.#child = execa(
       java,
       [
@@ -39,8 +39,8 @@ export class Client {
         '-Xmx512m',
         ...launcherPropertiesIn(env),
         '-cp',
-        classes + delimiter + libraries,
-        'Client',
+        jar + delimiter + libraries,
+        'affected.Client',
         home,
         dir,
       ],

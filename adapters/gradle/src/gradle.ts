@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf, type Env, type WorkspaceView } from '@affected/core';
 import pLimit from 'p-limit';
@@ -9,6 +9,8 @@ import type { BuildEvent } from './protocol.ts';
 import { inScratchFolder, shipped, toolkitFor, type Toolkit } from './toolkit.ts';
 
 const COMMON_ARGS = ['--continue', '--quiet', '--warning-mode=none', '--no-scan'];
+/** The toolkit is in the cache, and is compiled again once it is gone. */
+const DAMAGED = /connection to Gradle was lost: .*affected[./]Client/;
 const OUTPUT_KEPT = 400_000;
 /** Longer than Gradle's watcher could take to hear of a write. */
 const WATCHER_LAG_MS = 3000;
@@ -112,6 +114,7 @@ export class Gradle {
         },
         signal,
       );
+      if (DAMAGED.test(causes.join())) rmSync(toolkit.folder, { recursive: true, force: true });
       const reply = existsSync(replyFile) ? readFileSync(replyFile, 'utf8') : undefined;
       return { causes, output, reply, wasCut: signal.aborted };
     };
@@ -122,7 +125,7 @@ export class Gradle {
     const launcher = launcherOf(view, this.#dir, env);
     const setting = digestOf([launcher.identity, launcherPropertiesIn(env), env.GRADLE_USER_HOME]);
     const known = this.#connection;
-    if (known?.setting === setting && known.client.alive && existsSync(known.toolkit.recorder))
+    if (known?.setting === setting && known.client.alive && existsSync(known.toolkit.jar))
       return known;
     await known?.client.stop();
     const home = await homeOf(launcher, view, this.#dir, env, this.#closed.signal);

@@ -46,16 +46,16 @@ export class Recording {
   start(
     { path }: Target,
     scratch: string,
-    { recorder, classes, asm }: Toolkit,
+    { jar, folder, asm }: Toolkit,
   ): { log: string; jvmArgs: string[] } {
     const log = join(scratch, `used-${digest(path)}`);
     this.#logs.set(path, log);
-    const option = Buffer.from([this.#view.root, log, classes, asm].join('\n')).toString(
+    const option = Buffer.from([this.#view.root, log, folder, asm].join('\n')).toString(
       'base64url',
     );
     // Neither option has a way to quote these.
-    if (recorder.includes('=') || recorder.includes(delimiter)) return { log, jvmArgs: [] };
-    return { log, jvmArgs: [`-Xbootclasspath/a:${recorder}`, `-javaagent:${recorder}=${option}`] };
+    if (jar.includes('=') || jar.includes(delimiter)) return { log, jvmArgs: [] };
+    return { log, jvmArgs: [`-Xbootclasspath/a:${jar}`, `-javaagent:${jar}=${option}`] };
   }
 
   /** What the log holds by now. `hadJvm` says that a test class began. */

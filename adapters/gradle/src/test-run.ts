@@ -23,7 +23,7 @@ import type { Part, Unit } from './units.ts';
 
 /** A JVM that always dies would otherwise be started once for every file. */
 const MAX_CRASHES = 3;
-const CRASH = /'Gradle Test Executor \d+' finished with .*(?<!137|143)$|Test process encountered/;
+const CRASH = /'Gradle Test Executor \d+' finished with .*(?<!137|143)$|Test process encountered/m;
 /** A compiler's errors come line by line, beside the news that its task failed. */
 const OUTPUT_LULL_MS = 100;
 
@@ -104,7 +104,7 @@ export class TestRun {
     const plain = { ...one.request(plainOrder), log, jvmArgs };
     if (plainOrder) return plain;
     const quick = [...jvmArgs, ...this.#pace.jvmArgsOf(one.target.path)];
-    return { ...plain, jvmArgs: quick, archives: toolkit.classes };
+    return { ...plain, jvmArgs: quick, archives: toolkit.folder };
   }
 
   #hear(event: BuildEvent): void {

@@ -13,11 +13,13 @@ const FOR_JAVA_8 = ['-source', '8', '-target', '8', '-Xlint:-options'];
 
 /** Our programs in jvm/, compiled. */
 export interface Toolkit {
-  classes: string;
+  /** Holds Patcher, which a test JVM must not find in the jar, and what is made for each JDK. */
+  folder: string;
   /** The distribution's own jars, as a classpath. */
   libraries: string;
   asm: string;
-  recorder: string;
+  /** The client and the recorder. */
+  jar: string;
 }
 
 /** One of the files in jvm/, as shipped. */
@@ -36,8 +38,8 @@ export async function toolkitFor(
   const lib = join(home, 'lib');
   const libraries = join(lib, '*');
   const build = digestOf([java, home, sources.map((file) => readFileSync(file, 'utf8'))]);
-  const classes = join(view.cacheDir, 'gradle', `toolkit-${build}`);
-  if (!existsSync(classes)) {
+  const folder = join(view.cacheDir, 'gradle', `toolkit-${build}`);
+  if (!existsSync(folder)) {
     await inScratchFolder(view, async (scratch) => {
       const run = async (tool: string, args: string[]): Promise<void> => {
         const { failed, code, stderr } = await execa(
@@ -49,13 +51,13 @@ export async function toolkitFor(
         if (failed) throw new Error(`this Gradle or JDK is not supported: ${gistOf(stderr)}`);
       };
       await run('javac', [...FOR_JAVA_8, '-proc:none', '-cp', libraries, '-d', '.', ...sources]);
-      await run('jar', ['cfm0', 'recorder.jar', shipped('recorder.mf'), 'affected']);
+      await run('jar', ['cfm0', 'affected.jar', shipped('recorder.mf'), 'affected']);
       // Another process may have been quicker.
-      if (!existsSync(classes)) renameSync(scratch, classes);
+      if (!existsSync(folder)) renameSync(scratch, folder);
     });
   }
   const asm = readdirSync(lib).find((name) => /^asm-\d/.test(name)) ?? '';
-  return { classes, libraries, asm: join(lib, asm), recorder: join(classes, 'recorder.jar') };
+  return { folder, libraries, asm: join(lib, asm), jar: join(folder, 'affected.jar') };
 }
 
 /** Gives the work a new folder outside the tree, and removes it afterwards. */
