@@ -68,6 +68,34 @@ test('ESLint 8 is used with a legacy config, and shares a file with Biome', asyn
   ]);
 });
 
+test('the import plugin sees edits to other files, in a process that stays warm where it can', async () => {
+  const starts = join(scratch(), 'starts');
+  const settings = {
+    root: true,
+    plugins: ['import'],
+    parserOptions: { ecmaVersion: 2020, sourceType: 'module' },
+    rules: { 'import/named': 'error' },
+  };
+  const repo = jsRepo(
+    {
+      '.eslintrc.cjs': `require('node:fs').appendFileSync(${JSON.stringify(starts)}, '.');\nmodule.exports = ${JSON.stringify(settings)};\n`,
+      'a.js': "import { one } from './b.js';\nimport { two } from './c.js';\n",
+      'b.js': 'export const one = 1;\n',
+      'c.js': 'exports.two = 2;\n',
+    },
+    'old',
+  );
+  const found = async () => (await check(repo, 'lint', [])).found;
+  expect((await check(repo, 'lint')).found).toEqual([]);
+  const started = readFileSync(starts, 'utf8');
+  repo.replace('b.js', 'one', 'uno');
+  expect(await found()).toEqual(['a.js:1 import/named']);
+  expect(readFileSync(starts, 'utf8')).toBe(started);
+  // The plugin would not look again at what was no module.
+  repo.write({ 'c.js': 'export const dos = 2;\n' });
+  expect(await found()).toEqual(['a.js:1 import/named', 'a.js:2 import/named']);
+});
+
 test('a missing or crashing ESLint is not verified, and a project without a config has no such task', async () => {
   const files = { 'eslint.config.mjs': 'process.exit(7);\n', 'a.js': '' };
   expect(await check(Repo.create(files, null), 'lint', ['a.js'])).toMatchObject({

@@ -7,7 +7,7 @@ export const CHECKERS = {
     typescript: '6.0.3',
     'typescript-eslint': '8.79.0',
   },
-  old: { '@biomejs/biome': '1.9.4', eslint: '8.57.1' },
+  old: { '@biomejs/biome': '1.9.4', eslint: '8.57.1', 'eslint-plugin-import': '2.32.0' },
   native: { typescript: '7.1.2' },
 };
 export type Checkers = keyof typeof CHECKERS;

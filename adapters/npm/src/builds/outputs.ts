@@ -93,7 +93,7 @@ export class Layout {
   }
 }
 
-export function isInTree({ files }: WorkspaceView, path: string): boolean {
+function isInTree({ files }: WorkspaceView, path: string): boolean {
   return files.has(path) || foldersOf(files).has(path);
 }
 

@@ -7,7 +7,10 @@ import { open } from './open.ts';
 import { STALE, type Options, type Report, type Request } from './protocol.ts';
 import { Reads } from './reads.ts';
 
+const KEEPS_IMPORTS = /\/no-(cycle|unused-modules)$/;
+
 interface Config {
+  rules?: Record<string, unknown>;
   parser?: string | null;
   parserOptions?: Record<string, unknown>;
   languageOptions?: { parserOptions?: Record<string, unknown> };
@@ -38,6 +41,10 @@ class Host {
 
     const given = new Map(texts);
     const config = await this.#configOf(file);
+    reads.keepsImports ||= Object.entries(config?.rules ?? {}).some(
+      ([name, setting]) =>
+        KEEPS_IMPORTS.test(name) && !['0', 'off'].includes(String([setting].flat()[0])),
+    );
     if (config && isTyped(config) && !(await this.#updateTypes(given, file))) return STALE;
     const result = config && (await this.#lint(file, config, given.get(file), fixes));
     const messages = (result?.messages ?? []).map(({ ruleId, severity, message, line }) => ({

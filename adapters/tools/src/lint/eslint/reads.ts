@@ -1,7 +1,8 @@
+import { statSync } from 'node:fs';
 import Module from 'node:module';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isOutside, pathInputs, splitInput, type Input } from '@affected/core';
+import { cached, isOutside, pathInputs, splitInput, type Input } from '@affected/core';
 import { before } from '@affected/process/recorder/access';
 import { startRecording, type Access } from '@affected/process/recorder/index';
 import { Disk } from '@affected/workspace/disk';
@@ -14,6 +15,12 @@ const CONFIG = /^(eslint\.config\.\w+|\.eslintrc(\.\w+)?)$/;
 /** Looked at in passing, and no result rests on them. */
 const INCIDENTAL = /(^|\/)\.(git|eslintcache)(\/|$)/;
 const TYPESCRIPT = /[\\/]typescript[\\/]lib[\\/]/;
+/** The import plugins read a module again once its date differs. What is no module, they never look at again. */
+const EXPORT_MAP = /eslint-plugin-import(-x)?[\\/]lib[\\/](\w+[\\/])?export-?map\b/i;
+const NO_CODE = /\/\*[^]*?\*\/|`[^`]*`/g;
+const MODULE = /^(export\s|import\s[^(])/m;
+/** The recorder counts a `stat` as a read. These callers keep no more of it than the path's type. */
+const ASKS_TYPE = /\bat (\S+\.)?(is(File|Dir)\w*|(file|directory)Exists\w*) /;
 const SPAWNS = 'starts a child process';
 
 type Hooks = { resolve(specifier: string, context: unknown, next: NextResolve): { url: string } };
@@ -25,12 +32,16 @@ export class Reads {
   blind: string | undefined;
   /** A child keeps its own copies, of which nothing is known. */
   hasChild = false;
+  /** A rule is on that keeps what the import plugin read, without a look at its date. */
+  keepsImports = false;
   readonly unrecorded: <T>(work: () => T) => T;
   readonly #disk: Disk;
   /** Per path, what it was when it was first read. */
   readonly #types = new Map<string, string>();
   /** The files whose bytes and the folders whose names something other than TypeScript holds. */
   readonly #held = new Set<string>();
+  /** The dates under which the import plugin may hold a file. */
+  readonly #dated = new Map<string, Set<number>>();
   readonly #compiled = new Set<string>();
   readonly #packages = new Set<string>();
 
@@ -61,7 +72,10 @@ export class Reads {
     return this.unrecorded(() => {
       const touched = this.#disk.sweep();
       const isStale = (path: string): boolean =>
-        this.#held.has(path) || this.#disk.typeOf(path) !== this.#types.get(path);
+        this.#held.has(path) ||
+        this.#disk.typeOf(path) !== this.#types.get(path) ||
+        (this.#dated.has(path) &&
+          (this.keepsImports || this.#dated.get(path)?.has(this.#dateOf(path)) === true));
       return touched.some(isStale) ? undefined : touched.filter((path) => this.#compiled.has(path));
     });
   }
@@ -87,10 +101,26 @@ export class Reads {
     if (type !== 'file' && kind !== 'stem' && (isOutside(path) || CONFIG.test(basename(path))))
       return;
     this.#track(input);
-    if (kind === 'dir') this.#disk.listingOf(path);
-    if (kind === 'file' && type === 'file' && !path.endsWith('.json') && isInTypeScript())
-      this.#compiled.add(path);
-    else if (kind === 'dir' || (kind === 'file' && type === 'file')) this.#held.add(path);
+    if (kind === 'dir') {
+      this.#disk.listingOf(path);
+      this.#held.add(path);
+    } else if (kind === 'file' && type === 'file') this.#noteReader(path);
+  }
+
+  #noteReader(path: string): void {
+    const reader = path.endsWith('.json') ? '' : callerFrame();
+    if (TYPESCRIPT.test(reader)) this.#compiled.add(path);
+    else if (ASKS_TYPE.test(reader)) return;
+    else if (
+      EXPORT_MAP.test(reader) &&
+      MODULE.test(this.#disk.read(path)?.replace(NO_CODE, '') ?? '')
+    )
+      cached(this.#dated, path, () => new Set()).add(this.#dateOf(path));
+    else this.#held.add(path);
+  }
+
+  #dateOf(path: string): number {
+    return Number(statSync(resolve(this.#disk.root, path), { throwIfNoEntry: false })?.mtime);
   }
 
   /** Each declaration file is watched, but one stands for its package: a footprint is kept per file. */
@@ -113,7 +143,8 @@ export class Reads {
   }
 }
 
-function isInTypeScript(): boolean {
+/** The line of the stack that shows whose code made the call. */
+function callerFrame(): string {
   const limit = Error.stackTraceLimit;
   Error.stackTraceLimit = 16;
   const { stack = '' } = new Error();
@@ -126,5 +157,5 @@ function isInTypeScript(): boolean {
         !frame.includes('node:') &&
         !frame.includes(basename(import.meta.filename)),
     );
-  return TYPESCRIPT.test(caller ?? '');
+  return caller ?? '';
 }

@@ -20,7 +20,7 @@ export interface Diagnostic {
 }
 
 /** What both compilers call the category of errors. */
-export const ERROR = 1;
+const ERROR = 1;
 /** The check writes nothing, and `emitDeclarationOnly` would contradict that. */
 export const NO_EMIT = { noEmit: true, emitDeclarationOnly: false };
 
