@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
-import Module from 'node:module';
+import fs from 'node:fs';
+import Module, { syncBuiltinESMExports } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached, isOutside, pathInputs, splitInput, type Input } from '@affected/core';
-import { before } from '@affected/process/recorder/access';
+import { before, wrap } from '@affected/process/recorder/access';
 import { startRecording, type Access } from '@affected/process/recorder/index';
 import { Disk } from '@affected/workspace/disk';
 
@@ -19,8 +19,6 @@ const TYPESCRIPT = /[\\/]typescript[\\/]lib[\\/]/;
 const EXPORT_MAP = /eslint-plugin-import(-x)?[\\/]lib[\\/](\w+[\\/])?export-?map\b/i;
 const NO_CODE = /\/\*[^]*?\*\/|`[^`]*`/g;
 const MODULE = /^(export\s|import\s[^(])/m;
-/** The recorder counts a `stat` as a read. These callers keep no more of it than the path's type. */
-const ASKS_TYPE = /\bat (\S+\.)?(is(File|Dir)\w*|(file|directory)Exists\w*) /;
 const SPAWNS = 'starts a child process';
 
 type Hooks = { resolve(specifier: string, context: unknown, next: NextResolve): { url: string } };
@@ -44,11 +42,17 @@ export class Reads {
   readonly #dated = new Map<string, Set<number>>();
   readonly #compiled = new Set<string>();
   readonly #packages = new Set<string>();
+  /** The recorder counts a `stat` as a read, but it leaves no copy of the bytes. */
+  #isInStat = false;
 
   constructor(root: string) {
     this.#disk = new Disk(root);
     const isIgnored = (path: string): boolean => INSTALLED.test(path) && !DECLARATION.test(path);
     this.unrecorded = startRecording((access) => this.#note(access), isIgnored).unrecorded;
+    for (const owner of [fs, fs.promises])
+      for (const name of ['stat', 'lstat', 'statSync', 'lstatSync'])
+        wrap(owner, name, (call) => this.#duringStat(call));
+    syncBuiltinESMExports();
     before(process, 'dlopen', () => (this.blind ??= 'loads native code'));
     // Where Node.js has these hooks, its loader may read modules past `node:fs`.
     (Module as { registerHooks?: (hooks: Hooks) => void }).registerHooks?.({
@@ -80,6 +84,16 @@ export class Reads {
     });
   }
 
+  #duringStat(call: () => unknown): unknown {
+    const outer = this.#isInStat;
+    this.#isInStat = true;
+    try {
+      return call();
+    } finally {
+      this.#isInStat = outer;
+    }
+  }
+
   #note(access: Access): void {
     if (access.kind === 'env') {
       if (!this.inputs.has('env:*')) this.inputs.add(`env:${access.name}`);
@@ -104,13 +118,12 @@ export class Reads {
     if (kind === 'dir') {
       this.#disk.listingOf(path);
       this.#held.add(path);
-    } else if (kind === 'file' && type === 'file') this.#noteReader(path);
+    } else if (kind === 'file' && type === 'file' && !this.#isInStat) this.#noteReader(path);
   }
 
   #noteReader(path: string): void {
     const reader = path.endsWith('.json') ? '' : callerFrame();
     if (TYPESCRIPT.test(reader)) this.#compiled.add(path);
-    else if (ASKS_TYPE.test(reader)) return;
     else if (
       EXPORT_MAP.test(reader) &&
       MODULE.test(this.#disk.read(path)?.replace(NO_CODE, '') ?? '')
@@ -120,7 +133,7 @@ export class Reads {
   }
 
   #dateOf(path: string): number {
-    return Number(statSync(resolve(this.#disk.root, path), { throwIfNoEntry: false })?.mtime);
+    return Number(fs.statSync(resolve(this.#disk.root, path), { throwIfNoEntry: false })?.mtime);
   }
 
   /** Each declaration file is watched, but one stands for its package: a footprint is kept per file. */
