@@ -112,7 +112,11 @@ export class ModuleGraph {
     if (!this.#importers) {
       const importers = (this.#importers = new Map<string, string[]>());
       for (const [file, targets] of this.#imports.flatMap((some) => [...some]))
-        for (const target of targets) append(importers, target, file);
+        for (const target of targets) {
+          // A package that imports itself by name also names the file that this leads to.
+          if (!this.ownersOf(file).some(({ dir }) => dir === target))
+            append(importers, target, file);
+        }
     }
     const [targets, found] = [new Set(files), new Set<string>()];
     for (const target of targets) {
