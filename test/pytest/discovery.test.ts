@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { asserting, config, pythonRepo } from './project.ts';
 
@@ -56,4 +57,20 @@ test('a declared package that is imported under another name and missing is not 
     'test_it.py': asserting('bs4', 'import bs4'),
   });
   expect(await repo.run(['--all'])).toMatchObject({ exitCode: 3, failed: [] });
+});
+
+test('a project with nested ones is not listed until a change reaches it', async () => {
+  const repo = pythonRepo({
+    'pyproject.toml': '',
+    'outer/pyproject.toml': config('testpaths = ["inner"]'),
+    'outer/conftest.py': 'open("ignored", "w").close()\n',
+    'outer/inner/requirements.txt': '',
+    'outer/inner/test_it.py': asserting('True'),
+    'apart/pyproject.toml': '[project]\nname = "apart"\n',
+    'apart/apart.py': '',
+  });
+  expect((await repo.plan(['apart/apart.py'])).ran).toEqual([]);
+  expect(existsSync(repo.path('outer/ignored'))).toBe(false);
+  expect((await repo.plan(['outer/inner/test_it.py'])).ran).toEqual(['outer/inner/test_it.py']);
+  expect(existsSync(repo.path('outer/ignored'))).toBe(true);
 });

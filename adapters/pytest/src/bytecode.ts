@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, groupBy, nameOf, parentOf, type WorkspaceView } from '@affected/core';
 
@@ -24,7 +24,7 @@ export class Bytecode {
         const stem = stemIn(nameOf(file));
         latest.set(stem, Math.max(latest.get(stem) ?? 0, view.writtenAtMs(file)));
       }
-      for (const name of attempt(() => readdirSync(cache)) ?? []) {
+      for (const name of (existsSync(cache) && attempt(() => readdirSync(cache))) || []) {
         const writtenAtMs = latest.get(stemIn(name));
         if (writtenAtMs === undefined) continue;
         const compiled = statSync(join(cache, name), { throwIfNoEntry: false });
