@@ -217,7 +217,7 @@ sourceSets.test.java.srcDir tasks.register('generate', Sync) { from 'templates';
 
     expect(await isDue(TESTS.b, { TMUX_PANE: '%9', TERM: 'other' })).toBe(false);
     expect(await isDue(TESTS.b, { SHOP_MODE: 'on' })).toBe(true);
-    for (const file of ['p/old.txt', 'p/new.txt', 'p/cases/two.txt', 'p/flag', 'p/unread.txt']) {
+    for (const file of ['p/old.txt', 'web/new.txt', 'p/cases/two.txt', 'p/flag', 'p/unread.txt']) {
       repo.write({ [file]: '2' });
       expect(await isDue(file), file).toBe(file !== 'p/unread.txt');
       repo.git('clean', '--force');
@@ -232,7 +232,9 @@ sourceSets.test.java.srcDir tasks.register('generate', Sync) { from 'templates';
 
     // What a script read decides the graph too.
     expect(await isDue(mainFile('tool', 'Tool'))).toBe(false);
-    repo.write({ 'p/child/pick.txt': ':tool' });
+    repo.write({ 'p/child/pick.txt': ':tool', 'web/new.txt': '2' });
+    // The model is out of date now, and the file is no project's.
+    expect(await isDue('web/new.txt')).toBe(true);
     expect(await isDue(mainFile('tool', 'Tool'))).toBe(true);
     expect(await isDue(mainFile('a', 'A'))).toBe(false);
     expect(await isDue(mainFile('a', 'A'), { SHOP_MORE: 'on' })).toBe(true);

@@ -11,11 +11,13 @@ export const SNAPSHOT = 'shop/snap/1-SNAPSHOT/snap-1-SNAPSHOT.jar';
 export const RELEASE = 'shop/fixed/1/fixed-1.jar';
 export const RANGED = 'shop/ranged/1.0/ranged-1.0.jar';
 
-/** Makes `b` use what it does not declare: `p`'s files, variables, and libraries in a local repository. */
+/** Makes `b` use what it does not declare: other modules' files, variables, and libraries in a local repository. */
 export function undeclaredUses(repository: string): Files {
   return {
     'p/old.txt': '1',
-    'p/new.txt': '1',
+    'package.json': { workspaces: ['web'] },
+    'web/package.json': { name: 'web' },
+    'web/new.txt': '1',
     'p/cases/one.txt': '',
     'p/child/pick.txt': ':bare',
     'else/where/build.gradle': `repositories.maven {
@@ -33,7 +35,7 @@ dependencies {
     [TESTS.b]: javaTest(
       'BTest',
       `assertEquals('1', new java.io.FileInputStream("../../p/old.txt").read());`,
-      'assertEquals("1", java.nio.file.Files.readString(java.nio.file.Path.of("../../p/new.txt")));',
+      'assertEquals("1", java.nio.file.Files.readString(java.nio.file.Path.of("../../web/new.txt")));',
       'assertEquals(1, new java.io.File("../../p/cases").list().length);',
       'assertFalse(new java.io.File("../../p/flag").exists());',
       'assertNull(System.getenv("SHOP_MODE"));',

@@ -16,7 +16,7 @@ import { GradleSuite } from './suite.ts';
 import { TestIndex } from './test-index.ts';
 import { Units } from './units.ts';
 
-/** What is derived from a model. It holds until a file comes or goes, or the setting changes. */
+/** What is derived from a model. It holds until one of the build's files comes or goes, or the setting changes. */
 interface Derived {
   files: ReadonlySet<string>;
   setting: string;
@@ -76,16 +76,23 @@ export class GradleAdapter implements Adapter {
     const { kinds } = view.contextOf(build.rootModule);
     const setting = digestOf([view.settings, kinds, earlier, today]);
     let known = this.#derived.get(model);
-    if (known?.files !== view.files || known.setting !== setting) {
+    if (known?.setting !== setting || !holdsFor(view.files, known)) {
       const layout = layoutOf(build, model, view, earlier, sources);
       const units = new Units(layout, sources, (this.#tests ??= new TestIndex(sources)), today);
       known = { files: view.files, setting, layout, units };
       this.#derived.set(model, known);
     }
+    known.files = view.files;
     const { layout, units } = known;
     const suite = new GradleSuite(build, layout, units.at(view), view, sources);
     const detekt = new DetektSuite(build, layout, view, sources);
     const suites = detekt.modules.length > 0 ? [suite, detekt] : [suite];
     return { modules: layout.modules.own, imports: suite.imports, suites };
   }
+}
+
+function holdsFor(now: ReadonlySet<string>, { files: before, layout }: Derived): boolean {
+  const keeps = (from: ReadonlySet<string>, to: ReadonlySet<string>): boolean =>
+    [...from].every((file) => to.has(file) || layout.reach.isApart(file));
+  return now === before || (keeps(now, before) && keeps(before, now));
 }

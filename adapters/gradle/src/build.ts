@@ -27,6 +27,7 @@ const MODEL_ARGS = [
   '-Dorg.gradle.isolated-projects=false',
   '-Dorg.gradle.unsafe.isolated-projects=false',
 ];
+const PLACES_KEPT = 5000;
 
 /** A folder in which `gradle` can be run, with what Gradle has said about it. */
 export class Build {
@@ -76,6 +77,20 @@ export class Build {
   noteWorking(view: WorkspaceView): void {
     if (this.#workedWith(view) !== logicDigest(view))
       view.notes.write(`gradle worked ${this.dir}`, logicDigest(view));
+  }
+
+  /** The places that its tests were seen to read undeclared. They outlast the model, for its sketch. */
+  placesRead({ notes }: WorkspaceView): string[] {
+    return notes.read(`gradle read ${this.dir}`, z.array(z.string())) ?? [];
+  }
+
+  notePlacesRead(paths: readonly string[], view: WorkspaceView): void {
+    const known = new Set(this.placesRead(view));
+    if (paths.some((path) => !known.has(path)))
+      view.notes.write(
+        `gradle read ${this.dir}`,
+        [...new Set([...known, ...paths])].slice(-PLACES_KEPT),
+      );
   }
 
   endingOf(failure: BuildFailure, view: WorkspaceView): Ending {

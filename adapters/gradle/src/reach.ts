@@ -77,6 +77,15 @@ export class Reach {
     return this.#graph.ownersOf(file).some(({ name }) => this.closureOf(project).has(name));
   }
 
+  /** Whether the file belongs only to modules that none of the build's projects uses. */
+  isApart(file: string): boolean {
+    const owners = this.#graph.ownersOf(file);
+    const isUsed = (owner: Module): boolean =>
+      this.#modules.own.includes(owner) ||
+      this.#model.projects.some((project) => this.closureOf(project).has(owner.name));
+    return owners.length > 0 && !owners.some(isUsed);
+  }
+
   /** The folders of the libraries in its reach that can change with no change to the build. */
   movingIn({ project }: Target): string[] {
     return this.#projectsIn(this.#modulesOf(project)).flatMap(({ moving }) => moving);

@@ -3,6 +3,7 @@ import { delimiter, join, resolve } from 'node:path';
 import {
   attempt,
   digest,
+  foldersOf,
   isOutside,
   isWithin,
   relativeTo,
@@ -29,6 +30,8 @@ export interface Recorded {
 
 /** The logs of one run's test tasks. jvm/Recorder.java and jvm/run.gradle write them. */
 export class Recording {
+  /** The paths of the tree that any of them has read. */
+  readonly places = new Set<string>();
   readonly #view: WorkspaceView;
   /** What Gradle makes, which follows from the rest. */
   readonly #generated: ReadonlySet<string>;
@@ -81,6 +84,8 @@ export class Recording {
       pathsOf(kind).filter((path) =>
         files.has(path) ? !isAmong(counted, path) : !isOwnWork(path),
       );
+    for (const path of ['file', 'argument', 'dir'].flatMap(read))
+      if (files.has(path) || foldersOf(files).has(path)) this.places.add(path);
     const mayReadAny = target.runsProgram || hasChild || (hadJvm && !lines.includes('recorded:'));
     return {
       inputs: [

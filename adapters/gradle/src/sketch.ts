@@ -21,7 +21,7 @@ const STRING = /["'](?:\$\{?[\w.]+\}?\/)?([^"'$\s]+)/g;
 
 /**
  * Stands for a build until Gradle has described it. That can take a minute, so it is asked only when
- * a change reaches the build's own files or a place that its scripts name.
+ * a change reaches the build's own files or a place that its scripts name or its tests read.
  */
 export function sketchOf(
   build: Build,
@@ -34,10 +34,13 @@ export function sketchOf(
   const ecosystem = `${ECOSYSTEM} in ${build.dir}`;
   const plain = { ...build.rootModule, ecosystem };
   const nested = earlier.filter(({ dir }) => dir !== build.dir && isWithin(build.dir, dir));
-  const paths = pathsNamedBy(build.dir, view, nested.length > 0).filter((one) => sources.has(one));
+  const paths = [
+    ...pathsNamedBy(build.dir, view, nested.length > 0).filter((one) => sources.has(one)),
+    ...build.placesRead(view),
+  ].filter((path) => !isWithin(path, build.dir));
   const graph = new ModuleGraph(paths.length + nested.length > 0 ? earlier : []);
   const placeholders = [
-    ...paths
+    ...[...new Set(paths)]
       .filter((path) => !isWithin(build.dir, path) && graph.ownersOf(path).length === 0)
       .map((dir) => ({ ...plain, name: `${dir} for ${build.dir}`, dir })),
     // The config may name projects that only Gradle knows of.
@@ -93,5 +96,5 @@ function pathsNamedBy(dir: string, view: WorkspaceView, inside: boolean): string
         .map((path) => path.replaceAll(':', '/'))
         .flatMap((path) => [dir, parentOf(script)].map((base) => folderOf(posix.join(base, path)))),
     );
-  return [...new Set(paths)].filter((path) => !isWithin(path, dir));
+  return [...new Set(paths)];
 }

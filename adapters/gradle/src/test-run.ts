@@ -65,6 +65,7 @@ export class TestRun {
       const result = await build.gradle
         .complete(() => this.#prepare())
         .finally(() => clearTimeout(this.#lull));
+      build.notePlacesRead([...this.#recording.places], view);
       if (!result) return;
       if (result.causes.length === 0 || compileErrorsIn(result.output, view.root).length > 0)
         build.noteWorking(view);
