@@ -30,7 +30,7 @@ export async function why(
     const labels = listed.map(({ task }) => labelOf(task));
     const advice = exists
       ? ` To see what a change to it selects: affected plan ${shellWord(path)}`
-      : didYouMean(test, [...labels, ...labels.map(nameOf)]);
+      : didYouMean(test, labels) || didYouMean(nameOf(test), labels.map(nameOf));
     throw new UserError(`"${test}" names no test.${advice}`);
   }
   const tasks = await Promise.all(
