@@ -20,11 +20,18 @@ test("F3: Prettier's config and exclusions count where a script names them", asy
   expect(await formatted(repo, ['a.ts', 'generated/a.ts'], messy)).toEqual(["f('x');\n", messy]);
 });
 
-test("F3: Ruff's config and exclusions count where a Makefile names them", async () => {
+test("F3: Ruff's config and exclusions count where a Makefile or pre-commit names them", async () => {
   const repo = pyRepo({
     Makefile: 'format:\n\truff format --config=style.toml\n',
     'style.toml': 'extend-exclude = ["generated"]\n[format]\nquote-style = "single"\n',
   });
   const messy = 'f( "x" )\n';
   expect(await formatted(repo, ['a.py', 'generated/a.py'], messy)).toEqual(["f('x')\n", messy]);
+
+  repo.write({
+    Makefile: '',
+    '.pre-commit-config.yaml':
+      'repos:\n- hooks:\n  - id: ruff-format\n    exclude: |\n      (?x)^(\n        vendor/ # not ours\n      )\n',
+  });
+  expect(await formatted(repo, ['a.py', 'vendor/a.py'], messy)).toEqual(['f("x")\n', messy]);
 });

@@ -6,6 +6,7 @@ import {
   parentOf,
   splitInput,
   unverified,
+  USES_SERVICE,
   type Ending,
   type Failure,
   type Usage,
@@ -40,7 +41,10 @@ export function assess(
     .flatMap(({ message }) => buildsMissedIn(workspace, testFile, message));
   const needs: Build[] = [
     ...buildsSeenIn(workspace, testFile, usage, started),
-    ...(usage.blind === undefined ? [] : buildsInReachOf(workspace, testFile)),
+    // A service alone loads nothing on the test's behalf.
+    ...([undefined, USES_SERVICE].includes(usage.blind)
+      ? []
+      : buildsInReachOf(workspace, testFile)),
     ...missed,
   ];
   const doubt = doubtAbout(workspace, testFile, ending, usage, started);

@@ -11,10 +11,12 @@ import {
 import { execute, ToolError } from '../execute.ts';
 import { at, dataIn, textIn } from '../project/data.ts';
 import { parseArguments, taskFileRuns, wordsOf } from '../project/invocations.ts';
+import { hooksNamed, isLeftOutBy } from '../project/pre-commit.ts';
 import { pythonProgram } from '../project/programs.ts';
 
 /** What each says of half-done code, which is left as it is. */
 const UNPARSABLE = { Ruff: /Failed to parse/i, Black: /cannot parse/i };
+const HOOKS = { Ruff: /^ruff-format$/, Black: /^black\b/ };
 
 const CONFIG_FLAG = /^--config$/;
 
@@ -63,11 +65,16 @@ export class PythonFormatter implements Formatter {
   async close(): Promise<void> {}
 }
 
-/** Many projects lint with Ruff and format with something else, so any sign of that wins. */
 function choiceFor(file: string, view: WorkspaceView): Choice | undefined {
   if (!/\.pyi?$/.test(file)) return undefined;
   if (ruffConfigFlags(view).length > 0) return { tool: 'Ruff', dir: '.' };
-  const hooks = textIn(view, '.pre-commit-config.yaml');
+  const choice = configuredFor(file, view);
+  return choice && !isLeftOutBy(hooksNamed(view, HOOKS[choice.tool]), file) ? choice : undefined;
+}
+
+/** Many projects lint with Ruff and format with something else, so any sign of that wins. */
+function configuredFor(file: string, view: WorkspaceView): Choice | undefined {
+  const hasHook = (id: RegExp): boolean => hooksNamed(view, id).length > 0;
   for (const dir of lineageOf(parentOf(file))) {
     const [pyproject = '', ruffToml] = [['pyproject.toml'], ['ruff.toml', '.ruff.toml']].map(
       (names) => {
@@ -80,15 +87,15 @@ function choiceFor(file: string, view: WorkspaceView): Choice | undefined {
     if (!formatsWithRuff && /^\[tool\.black\b/m.test(pyproject)) return { tool: 'Black', dir };
     if (
       !formatsWithRuff &&
-      (/^\[tool\.(yapf|autopep8)\b/m.test(pyproject) || /\bid: *(yapf|autopep8)\b/.test(hooks))
+      (/^\[tool\.(yapf|autopep8)\b/m.test(pyproject) || hasHook(/^(yapf|autopep8)\b/))
     )
       return undefined;
     if (ruffToml !== undefined || /^\[tool\.ruff\b/m.test(pyproject)) {
-      return { tool: !formatsWithRuff && /\bid: *black\b/.test(hooks) ? 'Black' : 'Ruff', dir };
+      return { tool: !formatsWithRuff && hasHook(HOOKS.Black) ? 'Black' : 'Ruff', dir };
     }
   }
-  if (/\bid: *ruff-format\b/.test(hooks)) return { tool: 'Ruff', dir: '.' };
-  return /\bid: *black\b/.test(hooks) ? { tool: 'Black', dir: '.' } : undefined;
+  if (hasHook(HOOKS.Ruff)) return { tool: 'Ruff', dir: '.' };
+  return hasHook(HOOKS.Black) ? { tool: 'Black', dir: '.' } : undefined;
 }
 
 /** For a file that it is given by name, Black heeds only `force-exclude`. */

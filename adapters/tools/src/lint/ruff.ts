@@ -18,6 +18,7 @@ import { plainMessage, usageOf } from '../outcome.ts';
 import { at, dataIn, stringsOf, textIn } from '../project/data.ts';
 import { above, configsNamed, homesOf } from '../project/files.ts';
 import { pathIn, taskFileRuns, wordsOf } from '../project/invocations.ts';
+import { hooksNamed, isLeftOutBy } from '../project/pre-commit.ts';
 import { findPythonProgram, identityOf, pythonProgram } from '../project/programs.ts';
 import { configsFor, setupsOf, type Layout, type Setup } from './linter.ts';
 import { ProgramLinter } from './program-linter.ts';
@@ -111,9 +112,15 @@ function layoutOf(view: WorkspaceView): Layout {
   );
   const invocations = [...runsIn].flatMap(([dir, runs]) => (runs.length > 0 ? { dir, runs } : []));
   const homes = homesOf(configs.filter((file) => isForLinting(settingsIn(view, file))));
-  const setups = setupsOf(invocations, homes, TAKES_VALUE).map((setup) =>
-    withInclude(setup, view, configs),
-  );
+  // A command of the project's own says more than its hooks.
+  const hooks = invocations.length > 0 ? [] : hooksNamed(view, /^ruff(-check)?$/);
+  const setups = setupsOf(invocations, homes, TAKES_VALUE).map((setup): Setup => {
+    const isIncluded = includedBy(view, setup.dir, configs);
+    return {
+      ...setup,
+      covers: (file) => setup.covers(file) && isIncluded(file) && !isLeftOutBy(hooks, file),
+    };
+  });
   const named = (setup: Setup): string[] =>
     (setup.flags.get('--config') ?? []).map((path) => pathIn(setup.dir, path));
   const chains = new Map(
@@ -148,14 +155,18 @@ function chainOf(view: WorkspaceView, config: string): string[] {
 }
 
 /** Ruff checks a file that it is given by name even if `include` leaves it out. */
-function withInclude(setup: Setup, view: WorkspaceView, configs: string[]): Setup {
-  const own = above(setup.dir, configs).filter((file) => parentOf(file) === setup.dir);
+function includedBy(
+  view: WorkspaceView,
+  dir: string,
+  configs: string[],
+): (file: string) => boolean {
+  const own = above(dir, configs).filter((file) => parentOf(file) === dir);
   const patterns = (key: string): string[] =>
     own.flatMap((file) => stringsOf(at(settingsIn(view, file), key)));
-  if (patterns('include').length === 0) return setup;
-  const isIncluded = picomatch(
-    [...patterns('include'), ...patterns('extend-include')].map((path) => pathIn(setup.dir, path)),
+  if (patterns('include').length === 0) return () => true;
+  const globs = [...patterns('include'), ...patterns('extend-include')];
+  return picomatch(
+    globs.map((path) => pathIn(dir, path)),
     { dot: true, bash: true },
   );
-  return { ...setup, covers: (file) => setup.covers(file) && isIncluded(file) };
 }
