@@ -11,9 +11,10 @@ import {
   type Failure,
   type Usage,
 } from '@affected/core';
-import { keysOf, type Build } from './builds/catalog.ts';
+import { keysOf, type Build } from './builds/build.ts';
 import { buildGraphOf } from './builds/graph.ts';
-import { buildsInReachOf, buildsMissedIn, buildsSeenIn } from './builds/needs.ts';
+import { buildsMissedIn, buildsSeenIn } from './builds/needs.ts';
+import { buildsInReachOf } from './builds/reach.ts';
 import { declares } from './manifest.ts';
 import type { Package } from './packages.ts';
 import { isInstalled, packageNameOf, SCRIPT } from './source.ts';

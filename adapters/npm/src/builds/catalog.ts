@@ -9,13 +9,13 @@ import {
   messageOf,
   parentOf,
   taskKey,
-  type Task,
   type WorkspaceView,
 } from '@affected/core';
 import type { Target } from '@affected/core/projects';
 import { globMatcher } from '@affected/workspace';
 import type { Package, Packages } from '../packages.ts';
 import { BUILD_NAMES } from '../test-script.ts';
+import type { Build } from './build.ts';
 import { otherGeneratorOf, prismaOf, type Generator } from './generators.ts';
 import { Layout, plainOutputs } from './outputs.ts';
 import { compiledByRoot, projectsRecipe, targetRecipe, type Recipe } from './recipe.ts';
@@ -26,21 +26,6 @@ import { turboTargetsOf } from './turbo.ts';
 /** What else builds a package whose entries are output, if its root does not. */
 const LAST_RESORTS = ['bundle', 'prepare', 'prepack', 'prepublishOnly', 'pretest'];
 const SERVES_OR_SHIPS = /^(dev|serve|start|watch|deploy|publish|release|nx-release-publish)(:|$)/;
-
-export interface Build extends Pick<Task, 'module' | 'file'> {
-  key: string;
-  pkg: Package;
-  target: string;
-  recipe: Recipe;
-  /** The packages whose output it writes. */
-  serves: Layout[];
-  /** What it is known to write. */
-  outputs: string[];
-  /** That, and where builds usually write. */
-  produces: string[];
-  /** It is a generator that nothing declares. */
-  isPresumed: boolean;
-}
 
 /** The builds that a workspace has. It lasts until a file comes or goes, or one that is not source changes. */
 export class Catalog {
@@ -221,10 +206,6 @@ export class Catalog {
     }
     return build;
   }
-}
-
-export function keysOf(builds: readonly Build[]): string[] {
-  return [...new Set(builds.map(({ key }) => key))];
 }
 
 /** A module has one build. Its other targets are told apart by a file. */

@@ -1,7 +1,7 @@
 import { cached } from '@affected/core';
 import type { Prerequisite } from '@affected/core/projects';
 import type { Package } from '../packages.ts';
-import type { Build } from './catalog.ts';
+import type { Build } from './build.ts';
 import type { BuildGraph } from './graph.ts';
 
 /** The nearest builds that a task runner's `dependsOn` puts before a target. */

@@ -121,6 +121,11 @@ function defaultClientOf({ root }: WorkspaceView, dir: string): string[] {
 }
 
 /** A generator that points at no line of its sources may just lack a server or a variable. */
-export function blamesSource(output: string, sources: readonly string[]): boolean {
-  return sources.some((file) => output.includes(`${nameOf(file)}:`));
+export function doubtAboutGenerator(
+  output: string,
+  sources: readonly string[],
+): string | undefined {
+  if (sources.some((file) => output.includes(`${nameOf(file)}:`))) return undefined;
+  const [cause = 'see `affected log`'] = /^\s*\w*error\b.{0,200}/im.exec(output) ?? [];
+  return `its code generator failed: ${cause.trim()}`;
 }

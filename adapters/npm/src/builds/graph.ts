@@ -1,7 +1,8 @@
 import { filesByFolder, isWithin, perObject } from '@affected/core';
 import type { Package, Packages } from '../packages.ts';
 import type { Workspace } from '../workspace.ts';
-import { Catalog, type Build } from './catalog.ts';
+import type { Build } from './build.ts';
+import { Catalog } from './catalog.ts';
 import { nodesOnCycles } from './cycles.ts';
 import { DependsOn } from './depends-on.ts';
 import { findEdges, type Edges } from './edges.ts';

@@ -8,9 +8,9 @@ import {
   type Suite,
 } from '@affected/core';
 import type { Workspace } from '../workspace.ts';
-import { keysOf, type Build } from './catalog.ts';
+import { keysOf, type Build } from './build.ts';
 import { buildGraphOf, type BuildGraph } from './graph.ts';
-import { buildsInReachOf } from './needs.ts';
+import { buildsInReachOf } from './reach.ts';
 import { BuildSuite } from './suite.ts';
 
 /** The workspace's ecosystem: these suites of tests, and the builds that they may need. */

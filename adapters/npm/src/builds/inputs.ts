@@ -13,9 +13,9 @@ import type { Package } from '../packages.ts';
 import { isSource, isTestFile } from '../source.ts';
 import { testScriptOf } from '../test-script.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Build } from './catalog.ts';
+import type { Build } from './build.ts';
 import { buildGraphOf } from './graph.ts';
-import { scriptNamesOutput } from './needs.ts';
+import { scriptNamesOutput } from './reach.ts';
 
 const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { WorkspaceView } from '@affected/core';
 import * as z from 'zod';
 import { isSource, isTestFile } from '../source.ts';
-import type { Build } from './catalog.ts';
+import type { Build } from './build.ts';
 import { pathsUnder } from './incremental.ts';
 import type { Layout } from './outputs.ts';
 

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { digest, digestOf, relativeTo, type Usage, type WorkspaceView } from '@affected/core';
 import * as z from 'zod';
-import type { Build } from './catalog.ts';
+import type { Build } from './build.ts';
 import type { BuildInputs } from './inputs.ts';
 
 /**

@@ -15,12 +15,12 @@ import { runWhole } from '@affected/process';
 import { missingFrom } from '../doubts.ts';
 import { installedFor } from '../installed.ts';
 import type { Workspace } from '../workspace.ts';
-import { keysOf, type Build } from './catalog.ts';
+import { keysOf, type Build } from './build.ts';
 import { withDiagnostics } from './diagnostics.ts';
-import { blamesSource } from './generators.ts';
+import { doubtAboutGenerator } from './generators.ts';
 import { buildGraphOf } from './graph.ts';
 import { dropMisleadingState } from './incremental.ts';
-import { inputsOf, type BuildInputs } from './inputs.ts';
+import { inputsOf } from './inputs.ts';
 import { neglectBy } from './neglect.ts';
 import { StampedRun } from './stamp.ts';
 
@@ -94,9 +94,11 @@ export class BuildSuite implements Suite {
     const hasPassed = ending.status === 'passed';
     if (!hasPassed && jobs.length > 1) return false;
     for (const { task, build, inputs, stamped } of started) {
+      const { output = '' } = ending;
       const doubt = hasPassed
         ? neglectBy(view, build, startedMs)
-        : this.#doubtAbout(build, inputs, ending.output);
+        : (missingFrom(this.#workspace, build.pkg.module.dir, output) ??
+          (build.isPresumed ? doubtAboutGenerator(output, inputs.sources) : undefined));
       run.ended(
         task,
         doubt ? unverified(doubt, ending.output) : withDiagnostics(ending, recipe.dir),
@@ -104,25 +106,5 @@ export class BuildSuite implements Suite {
       );
     }
     return true;
-  }
-
-  /** Why a failure may not be the code's. */
-  #doubtAbout(
-    { pkg, isPresumed }: Build,
-    { sources }: BuildInputs,
-    output = '',
-  ): string | undefined {
-    const isUnexplained = isPresumed && !blamesSource(output, sources);
-    return (
-      missingFrom(this.#workspace, pkg.module.dir, output) ??
-      (isUnexplained
-        ? `its code generator failed: ${
-            output
-              .trim()
-              .split('\n')
-              .find((line) => /error/i.test(line)) ?? 'see `affected log`'
-          }`
-        : undefined)
-    );
   }
 }

@@ -16,8 +16,8 @@ import {
 import type { Command as Launch } from '@affected/core/projects';
 import { runWhole } from '@affected/process';
 import { installRecordsIn, type Command } from '@affected/workspace';
-import { keysOf } from '../builds/catalog.ts';
-import { buildsInReachOf } from '../builds/needs.ts';
+import { keysOf } from '../builds/build.ts';
+import { buildsInReachOf } from '../builds/reach.ts';
 import { assess } from '../doubts.ts';
 import type { Package } from '../packages.ts';
 import type { Workspace } from '../workspace.ts';
