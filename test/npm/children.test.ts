@@ -87,6 +87,7 @@ test('every way to start Node.js is followed, into grandchildren and to the last
         `sh(\`node -e "import('./' + 'optional.mjs').catch(() => console.log('none'))"\`)`,
         'none',
       ],
+      logs: [`sh('node logs.cjs')`, ''],
       tsx: [`sh('node node_modules/tsx/dist/cli.mjs typed.ts')`, '1'],
       own: [
         `inScratch((dir) => {
@@ -114,11 +115,15 @@ test('every way to start Node.js is followed, into grandchildren and to the last
             return result;
           };
         });`,
+      '.gitignore': 'node_modules\n.logs\n',
+      '.logs/old': '',
+      'logs.cjs': `const fs = require('node:fs');
+        fs.writeFileSync('.logs/' + process.pid, String(fs.readdirSync('.logs').length));`,
       'typed.ts': 'console.log(1 as number);',
     },
   );
   await repo.teach();
-  expect(await selectedBy(repo, UNRELATED)).toEqual(['reads']);
+  expect(await selectedBy(repo, { ...UNRELATED, '.logs/other': '' })).toEqual(['reads']);
   expect(await selectedBy(repo, DOUBLE)).toEqual(['fork', 'grandchild']);
   const changes = { 'optional.mjs': '', 'typed.ts': '', 'math.mjs': MATH.replace('n * 3', '3') };
   expect(await selectedBy(repo, changes)).toEqual(['misses', 'own', 'scrubbed', 'tsx']);

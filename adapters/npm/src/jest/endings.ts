@@ -11,6 +11,7 @@ import type { TestError } from '../hosted/errors.ts';
 import type { TestResult } from './api.ts';
 
 const FOCUS = /\b(it|test|describe)(\.concurrent)?\.only\b|(?<![.\w])f(it|describe)[.(]/;
+const LOGS_KEPT = { entries: 2000, characters: 20_000 };
 const NO_SNAPSHOT = /New snapshot was not written/;
 const NO_TESTS = 'Your test suite must contain at least one test.';
 /** Jest puts a page of advice before a syntax error. */
@@ -36,7 +37,11 @@ export function endingOf(result: TestResult, test: TestFile): Ending {
   else if (testResults.length === 0)
     errors.push({ name: 'has no tests', error: { message: NO_TESTS } });
 
-  const logs = (result.console ?? []).map(({ message }) => message).join('\n');
+  // Joined whole, a flood would pass the longest string that there can be.
+  const logs = (result.console ?? [])
+    .slice(0, LOGS_KEPT.entries)
+    .map(({ message }) => message.slice(0, LOGS_KEPT.characters))
+    .join('\n');
   const output = outputOf(errors, logs, test.root);
   const real = errors.filter(
     ({ error }) => !(test.writesSnapshots && NO_SNAPSHOT.test(error.message ?? '')),

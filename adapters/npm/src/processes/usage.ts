@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { groupBy, isOutside, pathInputs, relativeTo, type Input } from '@affected/core';
+import type { Access } from '@affected/process/recorder/access';
 import { LOADS_COMPILER } from '@affected/process/recorder/escapes';
 import { unrecorded } from '@affected/process/recorder/index';
 import { Disk } from '@affected/workspace/disk';
@@ -12,6 +13,9 @@ import { isInstalled, SCRIPT } from '../source.ts';
 import type { ProcessRecord } from './record.ts';
 import type { Miss, Script } from './report.ts';
 import { textOf, UNCOMPILED } from './uncompiled.ts';
+
+/** Outside the root, or in a folder such as `.npm`. */
+const HIDDEN = /(^|\/)\.[^/]/;
 
 /** Turns the records of plain Node.js processes into inputs. */
 export class ProcessUsages {
@@ -30,14 +34,7 @@ export class ProcessUsages {
   /** Nothing tells later how a child compiled a file, so only what it ran as it is narrows to the function. */
   addChildren(usage: UsageBuilder, record: ProcessRecord): void {
     usage.startsNode ||= record.hasNode;
-    const filled = new Set(
-      record.accesses.flatMap((access) => (access.kind === 'write' ? dirname(access.path) : [])),
-    );
-    // A tool lists its folder of logs or cached results, and changes that list in every run.
-    const accesses = record.accesses.filter(
-      (access) =>
-        !(access.kind === 'dir' && filled.has(access.path) && !this.#isProjects(access.path)),
-    );
+    const accesses = this.#withoutHousekeeping(record.accesses);
     this.add(usage, { ...record, accesses }, ({ path, code, format }) =>
       textOf(path, format) === code ? UNCOMPILED + format : undefined,
     );
@@ -51,6 +48,23 @@ export class ProcessUsages {
   ): void {
     for (const access of record.accesses) usage.note(access);
     if (record.hasNode) unrecorded(() => this.#addModules(usage, record, variantOf));
+  }
+
+  /** A tool such as npm lists its folder of logs to drop the old ones, and adds to it in every run. */
+  #withoutHousekeeping(accesses: readonly Access[]): Access[] {
+    const filled = new Set(
+      accesses.flatMap((one) => (one.kind === 'write' ? dirname(one.path) : [])),
+    );
+    const isTools = (dir: string): boolean =>
+      isInstalled(dir) || HIDDEN.test(relativeTo(this.#root, dir));
+    const kept = new Set(
+      accesses.flatMap((one) =>
+        one.kind === 'dir' && filled.has(one.path) && isTools(one.path) ? one.path : [],
+      ),
+    );
+    return accesses.filter((one) =>
+      one.kind === 'dir' ? !kept.has(one.path) : !('isStat' in one && kept.has(dirname(one.path))),
+    );
   }
 
   #addModules(
