@@ -76,7 +76,7 @@ test('every way to start Node.js is followed, into grandchildren and to the last
   const repo = create(
     NODE_TEST,
     {
-      fork: [`String((await once(cp.fork('exits.cjs'), 'exit'))[0])`, '4'],
+      fork: [`String(await cp.fork('exits.cjs', { silent: true }).stdout.toArray())`, '4'],
       grandchild: [`sh('node parent.cjs')`, '4'],
       scrubbed: [
         `String(cp.execFileSync(process.execPath, ['cli.mjs', 'triple'], { env: {} }))`,
@@ -107,11 +107,11 @@ test('every way to start Node.js is followed, into grandchildren and to the last
     {
       'parent.cjs': `require('node:child_process').spawn('./cli.mjs', ['double'], { stdio: 'inherit' });`,
       // As signal-exit does.
-      'exits.cjs': `const { emit } = process;
+      'exits.cjs': `const [{ emit }, fs] = [process, require('node:fs')];
         import('./math.mjs').then(({ double }) => {
           process.emit = function (...args) {
             const result = emit.apply(this, args);
-            if (args[0] === 'exit') process.reallyExit(double(2));
+            if (args[0] === 'exit') fs.writeSync(1, String(double(2)));
             return result;
           };
         });`,

@@ -1,35 +1,31 @@
-import { before } from '@affected/process/recorder/access';
+import { before, wrap } from '@affected/process/recorder/access';
 
-type Emit = (...args: unknown[]) => unknown;
+/** One of these comes before every `exit` event that `process.exit` did not cause. */
+const HERALDS: unknown[] = ['beforeExit', 'uncaughtExceptionMonitor'];
 
 /** Calls `finish` once, after all that the program does as it exits. */
 export function atLast(finish: () => void): void {
   let isFinished = false;
-  let depth = 0;
   const once = (): void => {
     if (!isFinished) finish();
     isFinished = true;
   };
-  const outermost = (emit: Emit): Emit =>
-    new Proxy(emit, {
-      apply(target, self, args: unknown[]): unknown {
-        if (args[0] !== 'exit') return Reflect.apply(target, self, args);
-        depth += 1;
-        try {
-          return Reflect.apply(target, self, args);
-        } finally {
-          depth -= 1;
-          if (depth === 0) once();
-        }
-      },
-    });
+  const currentEmit = (): unknown => Reflect.get(process, 'emit');
+  let outermost: unknown;
   // signal-exit puts its own `emit` around the one that it finds, and calls its handlers afterwards.
-  let emit = outermost(Reflect.get(process, 'emit') as Emit);
-  Object.defineProperty(process, 'emit', {
-    configurable: true,
-    get: () => emit,
-    set: (other: Emit) => void (emit = outermost(other)),
-  });
-  // A listener that calls `process.exit` never returns.
+  const surround = (): void => {
+    if (currentEmit() === outermost) return;
+    wrap(process, 'emit', (call, [event]) => {
+      const isLast = event === 'exit' && currentEmit() === own;
+      try {
+        return call();
+      } finally {
+        if (isLast) once();
+        else if (HERALDS.includes(event)) surround();
+      }
+    });
+    const own = (outermost = currentEmit());
+  };
+  surround();
   before(process, 'reallyExit', once);
 }

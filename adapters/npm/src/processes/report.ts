@@ -41,7 +41,7 @@ export type Line =
     };
 
 // Taken now, since a test may replace them.
-const [{ writeSync }, { parse, stringify }] = [fs, JSON];
+const [writeSync, parse, stringify] = [fs.writeSync, JSON.parse, JSON.stringify];
 
 /** A process reports in lines of JSON. The host of node:test opens this descriptor for it. */
 export const destination = { fd: 3 };
