@@ -101,7 +101,12 @@ export class Selector {
 
   #followsChange(entry: Entry): boolean {
     const { followsImports, file = '' } = entry.task;
-    if (!followsImports) return false;
+    // A config need not show that a rule reads other files. The footprint does.
+    if (!followsImports)
+      return (
+        this.graph.importsOf(file).some((target) => this.changed.has(target)) &&
+        this.#isStale(entry)
+      );
     this.#importers ??= this.graph.importersOf(this.changed);
     const { records } = this.#question.state;
     return (
