@@ -68,6 +68,38 @@ test('after any edits and restarts, what is remembered equals a first look', asy
   }
 });
 
+test('a file that is other bytes for a moment, or gone, leaves no wrong imports behind', async () => {
+  const [root, stateDir] = [scratch(), scratch()];
+  const write = (name: string, text: string) => writeFileSync(join(root, name), text);
+  const restore = () => ['x.ts', 'y.ts'].forEach((name) => write(name, 'x.ts'));
+  restore();
+  const { state, look } = open(root, stateDir);
+  await state.sweep({});
+  state.snapshot();
+  // The sweep in `look` comes too soon to be repeated.
+  write('x.ts', '');
+  rmSync(join(root, 'y.ts'));
+  expect((await look()).targets.flatMap(([, targets]) => targets)).toEqual([]);
+  state.tidy();
+  restore();
+  expect(await open(root, stateDir).look()).toEqual(await open(root, scratch()).look());
+});
+
+test('a file and a folder that swap names are noticed', async () => {
+  const root = scratch();
+  mkdirSync(join(root, 'a'));
+  for (const file of ['a/x.ts', 'c']) writeFileSync(join(root, file), '');
+  const { state, look } = open(root, scratch());
+  await look();
+  const beforeMs = Date.now();
+  for (const [from, to] of ['ab', 'ca', 'bc'])
+    renameSync(join(root, from ?? ''), join(root, to ?? ''));
+  await new Promise(setImmediate);
+  expect((await look()).files).toEqual(['a', 'c/x.ts']);
+  expect(state.disk.hasWritesSince(beforeMs)).toBe(true);
+  expect(state.disk.hasWritesSince(Date.now() + 3000)).toBe(false);
+});
+
 test('a tree large enough for two threads shows an edit at either end', async () => {
   const names = ['a', 'z'];
   const { repo } = await scripted(names);

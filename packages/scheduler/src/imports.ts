@@ -20,14 +20,21 @@ export class ImportScans {
     const { disk, ledgers } = this.#state;
     const names = ledgers.named(`${id} imports`);
     const placed = ledgers.named(`${id} targets`);
-    // A copy, since a slice of the text would keep all of it in memory.
-    const read = (file: string): string[] =>
-      [...new Set(namesIn(disk.read(file) ?? ''))].map((name) => Buffer.from(name).toString());
-    const namesOf = (file: string, stamp = disk.contentOf(file)): string[] =>
-      names.get(file, stamp) ?? names.put(file, stamp, read(file));
-    const targetsOf = (file: string, stamp = disk.contentOf(file) + setting): string[] =>
-      placed.get(file, stamp) ??
-      placed.put(file, stamp, [...new Set(namesOf(file).flatMap((name) => place(file, name)))]);
+    const namesOf = (file: string, stamp = disk.contentOf(file)): string[] => {
+      const kept = names.get(file, stamp);
+      if (kept) return kept;
+      const text = disk.read(file);
+      // A copy, since a slice of the text would keep all of it in memory.
+      const found = [...new Set(namesIn(text ?? ''))].map((name) => Buffer.from(name).toString());
+      // The swept bytes may come back, as after a stash, and must not then have these imports.
+      return disk.isAsSwept(file, text) ? names.put(file, stamp, found) : found;
+    };
+    const targetsOf = (file: string, stamp = disk.contentOf(file)): string[] => {
+      const kept = placed.get(file, stamp + setting);
+      if (kept) return kept;
+      const found = [...new Set(namesOf(file).flatMap((name) => place(file, name)))];
+      return names.get(file, stamp) ? placed.put(file, stamp + setting, found) : found;
+    };
 
     const known = this.#latest.get(id);
     const holds =

@@ -7,7 +7,7 @@ import pLimit from 'p-limit';
 import { Ledgers } from './ledgers.ts';
 import { Outputs } from './outputs.ts';
 
-/** Changes with anything that alters what a stored footprint means. */
+/** Changes with anything that alters what a stored footprint or ledger means. */
 export const CACHE_FORMAT = 'v1';
 
 /** Below this, a thread costs more than it saves. */

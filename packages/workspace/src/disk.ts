@@ -80,7 +80,7 @@ export class Disk {
     const entry = this.#entry(path);
     if (entry.type !== 'file') return entry.type;
     if (entry.digest === undefined) {
-      entry.racy = isRecent(entry);
+      entry.racy = isAsNewAs(entry, Date.now());
       const digest = this.#hash(entry);
       entry.racy ||= digest === undefined;
       entry.digest = digest ?? 'unreadable';
@@ -93,7 +93,7 @@ export class Disk {
     const entry = this.#entry(path);
     if (entry.type !== 'folder') return EMPTY;
     if (!entry.listing) {
-      entry.racy = isRecent(entry);
+      entry.racy = isAsNewAs(entry, Date.now());
       const listing = attempt(() => list(entry.absolute));
       entry.racy ||= !listing;
       entry.listing = listing ?? EMPTY;
@@ -106,6 +106,15 @@ export class Disk {
     const entry = this.#entry(path);
     if (entry.type !== 'file') return undefined;
     return attempt(() => textOfFile(entry.absolute, entry.size));
+  }
+
+  /** Whether a text from `read` is of the bytes that the last sweep saw. Its size mostly spares a stat. */
+  isAsSwept(path: string, text: string | undefined): boolean {
+    const entry = this.#entry(path);
+    if (text === undefined) return entry.type !== 'file';
+    return (
+      Buffer.byteLength(text) === entry.size || isSameStamp(entry, stat(entry.absolute) ?? ABSENT)
+    );
   }
 
   /** Looks again at these paths, or at all, and returns those that were touched. */
@@ -137,6 +146,11 @@ export class Disk {
     return this.#inOrder.filter((entry) => isTouchedSince(entry, mark)).map(({ path }) => path);
   }
 
+  /** Whether the last sweep found a file or folder below the root that may be as new as this. */
+  hasWritesSince(timeMs: number): boolean {
+    return this.#inOrder.some((entry) => isAsNewAs(entry, timeMs) && !isOutside(entry.path));
+  }
+
   /** The files that were written after a generation, or nothing if any path also came or went. */
   rewrittenAfter(generation: number): string[] | undefined {
     if (this.#reshapedIn > generation) return undefined;
@@ -157,9 +171,7 @@ export class Disk {
   hashes(): Hashed[] {
     return this.#inOrder.flatMap(
       ({ path, ino, size, mtimeMs, ctimeMs, digest, listing, racy }): Hashed[] => {
-        const content = listing
-          ? [listing.names, [...listing.folders]].map((names) => names.join('/')).join('\0')
-          : digest;
+        const content = listing ? textOf(listing) : digest;
         return content === undefined || racy ? [] : [[path, content, ino, size, mtimeMs, ctimeMs]];
       },
     );
@@ -223,10 +235,7 @@ export class Disk {
 
   #relist(path: string, entry: Entry, before: Listing): boolean {
     const now = this.listingOf(path);
-    if (
-      now.names.join('/') === before.names.join('/') &&
-      now.folders.size === before.folders.size
-    ) {
+    if (textOf(now) === textOf(before)) {
       entry.listing = before;
       return false;
     }
@@ -254,18 +263,16 @@ function typeOf(stats: Stats | undefined): PathType {
 }
 
 function isTouchedSince(entry: Entry, { tick, timeMs }: Mark): boolean {
-  return (
-    entry.changedAt >= tick || (entry.seenAt >= tick && entry.ctimeMs + tickOf(entry) >= timeMs)
-  );
+  return entry.changedAt >= tick || (entry.seenAt >= tick && isAsNewAs(entry, timeMs));
 }
 
-/** How far a timestamp may lag behind the write. Whole seconds betray a coarse file system. */
-function tickOf({ ctimeMs }: Entry): number {
-  return ctimeMs % 1000 === 0 ? 2000 : 20;
+/** A timestamp lags behind the write. Whole seconds betray a coarse file system. */
+function isAsNewAs({ ctimeMs }: Entry, timeMs: number): boolean {
+  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 20) >= timeMs;
 }
 
-function isRecent(entry: Entry): boolean {
-  return Date.now() <= entry.ctimeMs + tickOf(entry);
+function textOf({ names, folders }: Listing): string {
+  return `${names.join('/')}\0${[...folders].sort().join('/')}`;
 }
 
 function listingFrom(content: string): Listing {
