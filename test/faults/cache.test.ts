@@ -79,11 +79,12 @@ test("past its limit, the cache drops the records and the tools' folders that we
     shelves.slice(0, 3),
   );
 
-  // Much writing brings the next look forward. A folder that a tool may be using stays.
+  // Much writing brings the next look forward. What a tool or a session may be using stays.
   writeFiles(join(mypy, 'busy'), { a: filler.repeat(9) });
   store.write('logs', 'other', filler);
   store.tidy(800_000);
   expect(readdirSync(mypy)).toEqual(['busy']);
+  expect(store.read('logs', 'other', z.string())).toBe(filler);
 });
 
 test('what is held in memory is bounded by its size', () => {

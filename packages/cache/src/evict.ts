@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '@affected/core';
 
-/** A tool of another worktree may be at work in a folder that it wrote this recently. */
+/** What was used this recently may belong to a tool at work, or to a session that is not over. */
 const IN_USE_MS = 10 * 60 * 1000;
 
 interface Extent {
@@ -20,8 +20,7 @@ export function evict(folders: readonly string[], limitBytes: number): void {
   let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
   if (total <= limitBytes) return;
   for (const { path, bytes, usedMs, isFolder } of entries.sort((a, b) => a.usedMs - b.usedMs)) {
-    if (total <= limitBytes * 0.75) break;
-    if (isFolder && Date.now() - usedMs < IN_USE_MS) continue;
+    if (total <= limitBytes * 0.75 || Date.now() - usedMs < IN_USE_MS) break;
     // Another process may be quicker, or the disk read-only.
     attempt(() => {
       const doomed = isFolder ? `${path}.${process.pid}` : path;
