@@ -3,6 +3,7 @@ import {
   digestOf,
   folderOf,
   groupBy,
+  isOutside,
   lineageOf,
   messageOf,
   nameOf,
@@ -78,8 +79,8 @@ export class Packages {
   }
 
   ownerOf(path: string): Package | undefined {
-    const parent = parentOf(path);
-    return this.at(path) ?? (parent === path ? undefined : this.ownerOf(parent));
+    if (path === '.' || isOutside(path)) return this.at(path);
+    return this.at(path) ?? this.ownerOf(parentOf(path));
   }
 
   at(dir: string): Package | undefined {
