@@ -5,7 +5,7 @@ import { parentOf, type Formatter } from '@affected/core';
 import { replaceIfUnchanged } from '@affected/workspace';
 import type { Project } from './project.ts';
 
-const FORMAT_LIMIT_BYTES = 2e6;
+const LIMIT_MB = 2;
 
 interface Change {
   before: Buffer;
@@ -31,6 +31,14 @@ export class Rewriters {
     return [...new Set([...samples.values()].flatMap((file) => this.nameFor(file, project) ?? []))];
   }
 
+  /** Why the file is left as it is, though the project has a tool for it. */
+  reasonToSkip(file: string, { view }: Project): string | undefined {
+    const stats = lstatSync(join(view.root, file), { throwIfNoEntry: false });
+    // A link's target has its own name, under which it may be excluded.
+    if (!stats?.isFile()) return 'is not a plain file';
+    return stats.size > LIMIT_MB * 1e6 ? `is larger than ${LIMIT_MB} MB` : undefined;
+  }
+
   async wouldChange(file: string, project: Project): Promise<boolean> {
     return (await this.#changeOf(file, project)) !== undefined;
   }
@@ -49,11 +57,8 @@ export class Rewriters {
   async #changeOf(file: string, project: Project): Promise<Change | undefined> {
     const { view, context } = project;
     const tool = this.#toolFor(file, project);
-    const absolute = join(view.root, file);
-    // A link's target has its own name, under which it may be excluded.
-    const stats = tool && lstatSync(absolute, { throwIfNoEntry: false });
-    if (!tool || !stats?.isFile() || stats.size > FORMAT_LIMIT_BYTES) return undefined;
-    const before = readFileSync(absolute);
+    if (!tool || this.reasonToSkip(file, project)) return undefined;
+    const before = readFileSync(join(view.root, file));
     // Other bytes would not survive the round trip.
     if (!isUtf8(before)) return undefined;
     const text = before.toString();
