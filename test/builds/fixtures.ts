@@ -22,7 +22,9 @@ fs.cpSync('src', 'dist', { recursive: true });
 
 /** A package that is loaded through `dist/`, which its build copies from `src/`. */
 export function built(name: string, source: string, fields: object = {}): Files {
-  const own = manifest(name, { exports: './dist/index.js', scripts: { build: COPY }, ...fields });
+  // The linter is left out, and what remains starts without npm, which keeps these tests quick.
+  const scripts = { build: `${COPY} && publint` };
+  const own = manifest(name, { exports: './dist/index.js', scripts, ...fields });
   return inFolder(`packages/${name}`, { 'package.json': own, 'src/index.js': source });
 }
 
