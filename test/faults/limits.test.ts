@@ -41,6 +41,7 @@ test('a huge source file is neither read whole nor formatted, and other failures
   inflate(repo, huge, 1e9, 'export const  ugly=1\n');
   expect(await repo.edited(huge)).toMatchObject(SILENT);
   expect(statSync(repo.path(huge)).size).toBe(1e9);
+  expect((await repo.affected(['run', '-t', 'format', huge])).stdout).toContain('larger than 2 MB');
   repo.replace(ROUND, 'round(cents)', 'floor(cents)');
   expect(await repo.stop()).toMatchObject(blocked('adds tax'));
   expect((await daemonOf(repo)).memoryBytes).toBeLessThan(300e6);

@@ -47,6 +47,8 @@ export function checkFormatting(
     const { file } = task;
     try {
       hangUp.throwIfAborted();
+      const reason = engine.formatters.reasonToSkip(file, project);
+      if (reason) return { ...task, status: 'excluded', reason };
       if (formatted.has(file) || !(await engine.formatters.wouldChange(file, project))) {
         formatted.add(file);
         return { ...task, status: 'passed' };

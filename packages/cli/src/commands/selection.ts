@@ -40,13 +40,19 @@ export async function requestFor(
       ? undefined
       : branchChanges(root, invocation.caller.env, options.base);
   // Git works on the first answer while the tree is swept.
+  const askedMs = Date.now();
   const answers = [askGit()];
   void answers[0]?.catch(() => {});
+  const changesNow = (): Promise<BranchChanges> | undefined => {
+    const early = answers.pop();
+    // Git may have missed an edit that the sweep, which can come much later, has seen.
+    return early && !invocation.engine().state.disk.hasWritesSince(askedMs) ? early : askGit();
+  };
   const request: ChoosingRequest = {
     ...invocation.caller,
     kinds: options.task,
     shard: options.shard,
-    selection: async () => choose(paths, options, await (answers.pop() ?? askGit()), invocation),
+    selection: async () => choose(paths, options, await changesNow(), invocation),
   };
   for (const kind of options.task?.filter((one) => !KINDS.includes(one)) ?? []) {
     const { config } = await invocation.engine().project(request);
