@@ -111,9 +111,6 @@ importers:
       '@affected/core':
         specifier: workspace:*
         version: link:../../packages/core
-      '@affected/process':
-        specifier: workspace:*
-        version: link:../../packages/process
       '@affected/workspace':
         specifier: workspace:*
         version: link:../../packages/workspace

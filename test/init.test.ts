@@ -375,7 +375,7 @@ describe('merging', () => {
 
   test('adds only our hooks, once, and removal gives back the same bytes', () => {
     const valueOf = (text: string): Partial<Settings> => parse(text.trimStart()) as Settings;
-    for (const original of randomSettings(20, 500)) {
+    for (const original of randomSettings(20, 2000)) {
       const { text, blanks } = add(original);
       const expected = { ...valueOf(original), hooks: { ...valueOf(original).hooks } };
       for (const { event, matcher, handler } of hooks) {

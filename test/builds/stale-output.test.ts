@@ -16,21 +16,26 @@ import {
   withRoot,
 } from './fixtures.ts';
 
-test('J5: a failed build is the failure; it runs again when its output goes, but not for a test file', async () => {
-  const own = 'packages/lib/src/own.test.js';
+test('a build runs again when its output goes, but not for a test file', async () => {
+  const repo = Repo.create(libAndApp({ 'packages/lib/src/own.test.js': testFile('', '') }));
+  await repo.teach();
+  repo.replace('packages/lib/src/own.test.js', 'works', 'still works');
+  expect(builtIn(await repo.run(['--all']))).toEqual([]);
+
+  repo.remove('packages/lib/dist');
+  expect(await repo.run(['--all', '-t', 'build'])).toMatchObject({
+    status: 'passed',
+    ran: ['lib'],
+  });
+  expect(await repo.run(['--all'])).toMatchObject({ status: 'passed', ran: [] });
+});
+
+test('J5: a failed build is the failure, and its tests are not verified', async () => {
   const repo = Repo.create(libAndApp({ [OUTPUT]: MATH }));
   repo.write({ [SOURCE]: `${MATH}// BROKEN\n` });
   const verdict = await repo.run();
   expect(verdict).toMatchObject({ failed: ['lib'], unverified: [DOUBLE_TEST, TRIPLE_TEST] });
   expect(verdict.tasks[0]?.failures[0]?.message).toContain('cannot compile');
-
-  const build = () => repo.run(['--all', '-t', 'build']);
-  repo.write({ [SOURCE]: MATH, [own]: testFile('', '') });
-  expect((await build()).ran).toEqual(['lib']);
-  repo.replace(own, 'works', 'still works');
-  expect((await build()).ran).toEqual([]);
-  repo.remove('packages/lib/dist');
-  expect(await build()).toMatchObject({ status: 'passed', ran: ['lib'] });
 });
 
 test('builds run in dependency order, despite a cycle through a development dependency', async () => {

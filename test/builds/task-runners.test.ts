@@ -155,7 +155,9 @@ test('an Nx target that no runner can take over runs whole, unless it needs a br
   expect(tasks.find(({ module }) => module === 'rates')?.failures[0]?.message).toContain('9 == 8');
 
   repo.remove('node_modules/nx');
-  expect((await repo.plan(['--all'])).tasks).toContainEqual(
+  const withoutNx = await repo.run(['--all']);
+  expect(withoutNx.status).toBe('unverified');
+  expect(withoutNx.tasks).toContainEqual(
     expect.objectContaining({
       status: 'unverified',
       reason: 'Nx is not installed; install the dependencies',

@@ -116,7 +116,7 @@ test('after any edits, reverts, renames, deletions and daemon kills, we fail wha
 
   const rounds = fc.sample(fc.tuple(movesOn(JAVASCRIPT), movesOn(PYTHON)), {
     seed: Number(process.env.SEED ?? 38),
-    numRuns: Number(process.env.ROUNDS ?? 5),
+    numRuns: Number(process.env.ROUNDS ?? 8),
     unbiased: true,
   });
   const seen = new Set<string>();

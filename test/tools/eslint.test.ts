@@ -120,8 +120,9 @@ export default [ts.configs.base, {
   languageOptions: { parserOptions: { projectService: true } },
   rules: { '@typescript-eslint/no-floating-promises': 'error' },
 }];\n`,
-    'tsconfig.json': { compilerOptions: { lib: ['es2015'], types: [] } },
-    'a.ts': "import { save } from './via';\nsave();\n",
+    'tsconfig.json': { compilerOptions: { lib: ['es2015'], types: [], paths: { '@/*': ['./*'] } } },
+    'a.ts':
+      "import type { save } from '@/via';\nexport const run = (f: typeof save) => { f(); };\n",
     'via.ts': "export * from './b';\n",
     'b.ts': 'export function save() {}\n',
   });
@@ -129,7 +130,7 @@ export default [ts.configs.base, {
   const floating = ['a.ts:2 @typescript-eslint/no-floating-promises'];
   await repo.sessionStart();
   repo.replace('b.ts', 'function', 'async function');
-  // It imports the edited file only indirectly, and has never been linted.
+  // It imports the edited file only indirectly and for a type, and has never been linted.
   expect((await check(repo, 'lint', ['b.ts'])).found).toEqual(floating);
   // It would look old, if b.ts did not get its earlier text.
   expect(await repo.stop({}, PATIENT)).toMatchObject(blocked('no-floating-promises'));

@@ -24,6 +24,8 @@ const CALLED_IMPORT =
   /\b(?:import|require|resolve|glob|mock|doMock|importActual|importMock)(?<!\b(?:Promise|path)\.resolve|[^.]resolve)\s*\(\s*['"`]([^'"`\s]+)['"`]/g;
 /** Any relative path: code also reaches files through `fs`, `URL` and aliases in configs. */
 const RELATIVE_PATH = /['"`](\.\.?\/[^'"`\n]*)['"`]/g;
+const TYPE_IMPORT = /\b(?:import|export)\s+type\s[^'";=]*?\bfrom\s*['"]([^'"\s]+)['"]/g;
+const PATTERNS = { values: [STATIC_IMPORT, CALLED_IMPORT, RELATIVE_PATH], types: [TYPE_IMPORT] };
 const COMMENT_LINE = /^[ \t]*(\/\/|\*(?!\/)).*/gm;
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
 
@@ -33,7 +35,11 @@ export const INSTALLED = 'node_modules/';
 const placers = new WeakMap<Packages, Placer>();
 
 /** What each source file refers to, for the edges that no manifest declares. */
-export function importsIn(view: WorkspaceView, packages: Packages): Ecosystem['imports'] {
+export function importsIn(
+  view: WorkspaceView,
+  packages: Packages,
+  of: 'values' | 'types' = 'values',
+): Ecosystem['imports'] {
   const [first] = packages.all;
   if (!first) return new Map();
   const setting = digestOf([view.contextOf(first.module).epoch, installStateOf(view, packages)]);
@@ -41,9 +47,9 @@ export function importsIn(view: WorkspaceView, packages: Packages): Ecosystem['i
   const placer = known?.setting === setting ? known : new Placer(view, packages, setting);
   placers.set(packages, placer);
   const { targets } = view.imports({
-    id: 'npm',
+    id: `npm ${of}`,
     files: placer.scripts,
-    namesIn: specifiersIn,
+    namesIn: (source) => specifiersIn(source, PATTERNS[of]),
     place: (file, specifier) => placer.place(file, specifier),
     setting,
   });
@@ -51,9 +57,9 @@ export function importsIn(view: WorkspaceView, packages: Packages): Ecosystem['i
   return targets;
 }
 
-function specifiersIn(source: string): string[] {
+function specifiersIn(source: string, patterns: readonly RegExp[]): string[] {
   const code = source.replace(COMMENT_LINE, '');
-  return [STATIC_IMPORT, CALLED_IMPORT, RELATIVE_PATH]
+  return patterns
     .flatMap((pattern) => [...code.matchAll(pattern)])
     .map(([, specifier = '']) => specifier.replace(/\?.*/, ''));
 }

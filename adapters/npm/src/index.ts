@@ -25,7 +25,10 @@ export class NpmAdapter implements Adapter {
     const packages = this.#packages.find(view, await this.#projects?.(view));
     const imports = importsIn(view, packages);
     const workspace = { view, packages, imports, hosts: this.#hosts };
-    return withBuilds(workspace, await suitesOf(workspace));
+    return {
+      ...withBuilds(workspace, await suitesOf(workspace)),
+      typeImports: () => importsIn(view, packages, 'types'),
+    };
   }
 
   close(): Promise<void> {

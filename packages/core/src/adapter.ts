@@ -16,6 +16,8 @@ export interface Ecosystem {
   modules: Module[];
   /** The paths that each file refers to, existing or not. `ANYWHERE` if one cannot be placed. */
   imports: ReadonlyMap<string, readonly string[]>;
+  /** The same for imports of types alone, which only linters follow. */
+  typeImports?: () => Ecosystem['imports'];
   suites: Suite[];
 }
 

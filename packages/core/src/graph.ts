@@ -1,6 +1,6 @@
 import type { Ecosystem } from './adapter.ts';
 import { reaches } from './files.ts';
-import { cached } from './memoize.ts';
+import { cached, perObject } from './memoize.ts';
 import type { Edge, Module, Task } from './model.ts';
 import { isOutside, parentOf } from './paths.ts';
 
@@ -27,7 +27,6 @@ export class ModuleGraph {
   readonly #testImporters = new Map<string, string[]>();
   readonly #linkedToAll = new Set<string>();
   readonly #usedModules = new Map<string, Set<string>>();
-  #importers: Map<string, string[]> | undefined;
 
   constructor(
     modules: readonly Module[],
@@ -108,19 +107,13 @@ export class ModuleGraph {
   }
 
   /** The files that import one of these, directly or not. An import of a package names its folder. */
-  importersOf(files: Iterable<string>): Set<string> {
-    if (!this.#importers) {
-      const importers = (this.#importers = new Map<string, string[]>());
-      for (const [file, targets] of this.#imports.flatMap((some) => [...some]))
-        for (const target of targets) {
-          // A package that imports itself by name also names the file that this leads to.
-          if (!this.ownersOf(file).some(({ dir }) => dir === target))
-            append(importers, target, file);
-        }
-    }
+  importersOf(files: Iterable<string>, typeImports: readonly Ecosystem['imports'][]): Set<string> {
+    const indexes = [...this.#imports, ...typeImports].map((imports) => byTarget(imports));
     const [targets, found] = [new Set(files), new Set<string>()];
     for (const target of targets) {
-      for (const importer of this.#importers.get(target) ?? []) {
+      for (const importer of indexes.flatMap((index) => index.get(target) ?? [])) {
+        // A package that imports itself by name also names the file that this leads to.
+        if (this.ownersOf(importer).some(({ dir }) => dir === target)) continue;
         targets.add(importer);
         found.add(importer);
       }
@@ -192,6 +185,13 @@ export interface Affected {
   modules: ReadonlyMap<string, Reach>;
   reachOf(task: Task): Reach | undefined;
 }
+
+const byTarget = perObject((imports: Ecosystem['imports']) => {
+  const importers = new Map<string, string[]>();
+  for (const [file, targets] of imports)
+    for (const target of targets) append(importers, target, file);
+  return importers;
+});
 
 function further({ changed, distance }: Reach): Reach {
   return { changed, distance: distance + 1 };

@@ -1,7 +1,7 @@
 import type { Usage } from './adapter.ts';
 import { unverified, type Ending, type Failure } from './model.ts';
 
-/** Why a run is blind if it reached a service before it started any child that could be that service. */
+/** Why a run is blind if it reached a service that none of its own children can be. */
 export const USES_SERVICE = 'uses an outside service';
 
 const UNREACHABLE =

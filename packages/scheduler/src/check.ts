@@ -183,7 +183,8 @@ export class Check {
     // Listeners read the whole verdict, so the results of a large plan are announced in bunches.
     const pauseMs = Math.floor(this.#results.size / 250) * 5;
     if (pauseMs === 0) return void this.#events.emit('update');
-    this.#announcing ??= setTimeout(() => {
+    if (this.#announcing) return;
+    this.#announcing = setTimeout(() => {
       this.#announcing = undefined;
       this.#events.emit('update');
     }, pauseMs).unref();

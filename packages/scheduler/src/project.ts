@@ -34,6 +34,7 @@ export class Project {
   readonly data: Snapshot;
   modules: Module[] = [];
   suites: Suite[] = [];
+  readonly typeImports: (() => Ecosystem['imports'])[] = [];
   /** Something could not be listed. The cure, such as an install, may lie where no sweep looks. */
   troubled = false;
   /** `tests` are the files that affect only themselves and their importers. */
@@ -55,6 +56,7 @@ export class Project {
       project.modules.push(...ecosystem.modules);
       project.suites.push(...ecosystem.suites);
       imports.push(ecosystem.imports);
+      if (ecosystem.typeImports) project.typeImports.push(ecosystem.typeImports);
     }
     project.modules = project.#settings.applyTo(project.modules);
     project.graph = lasting.graphs.of(project.modules, imports);

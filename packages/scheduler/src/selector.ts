@@ -107,7 +107,10 @@ export class Selector {
         this.graph.importsOf(file).some((target) => this.changed.has(target)) &&
         this.#isStale(entry)
       );
-    this.#importers ??= this.graph.importersOf(this.changed);
+    this.#importers ??= this.graph.importersOf(
+      this.changed,
+      this.#question.project.typeImports.map((scan) => scan()),
+    );
     const { records } = this.#question.state;
     return (
       this.#importers.has(file) &&
