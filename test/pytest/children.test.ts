@@ -82,6 +82,27 @@ test.each(BOTH)('child processes of the %s Python are recorded; others are blind
   expect(await pending()).toEqual(all);
 });
 
+test('a child sees what it would in a plain run, and what it makes anew was an input', async () => {
+  const repo = pythonRepo({
+    'golden.txt': '1',
+    'test_enum.py': calls(
+      `[sys.executable, "-c", "import enum, os; os.getenv(enum.Enum('E', {'A': 'A'}, type=str).A)"]`,
+    ),
+    'test_putenv.py': `${calls(`[sys.executable, "-c", "import os; os.environ['PUT']"]`)}os.putenv("PUT", "1")\n`,
+    'test_golden.py': `${HEAD}
+def test_it():
+    before = open("golden.txt").read()
+    os.remove("golden.txt")
+    subprocess.call([sys.executable, "-c", "open('golden.txt', 'w').write('1')"])
+    assert open("golden.txt").read() == before
+`,
+    'calc.py': '',
+  });
+  await repo.teach();
+  repo.write({ 'golden.txt': '2' });
+  expect((await repo.plan(['--all'])).ran).toContain('test_golden.py');
+});
+
 test('an outside service makes a test depend on its whole module, through native code too', async () => {
   const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());

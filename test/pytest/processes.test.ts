@@ -88,6 +88,25 @@ test('a slow module that files begin with is imported once, but not for one that
   expect(await repo.run()).toMatchObject({ ran: users, failed: users });
 });
 
+test('each file gets the seed of conftest.py, the stubs beside it, and a clean slate', async () => {
+  const head = `import app, atexit, os, random, time
+os.mkdir("ignored/lock")
+atexit.register(os.rmdir, "ignored/lock")
+atexit.register(time.sleep, 0.05)`;
+  const source = asserting('app.device.N and random.random() == random.Random(7).random()', head);
+  const repo = pythonRepo({
+    'ignored/notes': '',
+    'conftest.py': 'import random\nrandom.seed(7)\n',
+    'app.py': 'import device, time\ntime.sleep(0.06)\n',
+    'device.py': 'N = 0\n',
+    'tests/device.py': 'N = 1\n',
+    ...Object.fromEntries([...'abcde'].map((name) => [`tests/test_${name}.py`, source])),
+  });
+  // Short of the whole suite, a failure gets no second try in plain order.
+  const files = [...'abcd'].map((name) => `tests/test_${name}.py`);
+  expect(await repo.run(files)).toMatchObject({ status: 'passed', ran: files });
+});
+
 test('files run one at a time, unless the project uses xdist', async () => {
   const repo = pythonRepo({
     'affected.config.json': { concurrency: 2 },

@@ -2,7 +2,8 @@ import type { WorkspaceView } from '@affected/core';
 import type { PythonFailure } from './protocol.ts';
 
 /** A package's own `__getattr__` may give only the name. */
-const NO_SUBMODULE = /^AttributeError: (?:module '?([\w.]+)'? has no attribute )?'?(\w+)('|$)/m;
+const NO_SUBMODULE =
+  /^AttributeError: (?:module '?([\w.]+)'? has no attribute )?'?(\w+)('(?! object)|$)/m;
 
 /**
  * A test can use `a.b` after `import a` only because another test file imports `a.b`, and a plain run

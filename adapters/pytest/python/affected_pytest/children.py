@@ -63,7 +63,9 @@ class Children:
         self._queue: deque[str] = deque(request["files"])
         self._running: dict[Channel, _Child] = {}
         plugins = session.config.pluginmanager.get_plugins()
-        self._hoisting = Hoisting(recorder, plugins) if request["hoists"] else None
+        # Under xdist, each worker's import picks a database or a port of its own.
+        hoists = request["hoists"] and self._workers == 1
+        self._hoisting = Hoisting(recorder, plugins) if hoists else None
         self._spare: Spare | None = None
         self._leaving: list[int] = []
         self._temp = os.environ["PYTEST_DEBUG_TEMPROOT"]
@@ -125,6 +127,7 @@ class Children:
         own_pid = os.getpid()
         session: Any = self._session
         usage = self._recorder.usage
+        inherited = forks.descriptors(self._recorder)
         try:
             usage.folder = os.environ["PYTEST_DEBUG_TEMPROOT"] = order["temp"]
             if self._workers > 1:
@@ -140,7 +143,9 @@ class Children:
                 "collectionSeconds": self._results.collection_seconds,
                 "libraries": [] if usage.has_loaded_client else self._imports.libraries(),
             }
-            channel.send({"type": "done", **done})
+            forks.clean_up()
+            is_holding = not inherited or forks.descriptors(self._recorder) != inherited
+            channel.send({"type": "done", "isHolding": is_holding, **done})
         except BaseException as error:
             traceback.print_exc()
             if os.getpid() == own_pid:
@@ -169,6 +174,9 @@ class Children:
         elif kind == "done":
             self._clear_after(child)
             del self._running[child.channel]
+            # A port or a lock is free for the next file only once this process has gone.
+            if message["isHolding"]:
+                self._reap()
             self._learn(message)
         else:
             if kind == "started":

@@ -16,6 +16,7 @@ from types import ModuleType
 
 from .forks import can_fork
 from .places import Place, place_of
+from .recording.paths import exists
 from .recording.recorder import Recorder
 
 _MAJORITY = 2 / 3
@@ -63,19 +64,35 @@ class Hoisting:
         return {path for path in names if names[path] == name}, name
 
     def _import(self, name: str, queue: deque[str]) -> None:
-        # pytest puts these folders on the path, where a new file could take the module's name.
-        with self._recorder.paused():
+        recorder, on_import = self._recorder, self._recorder.on_import
+        with recorder.paused():
             bases = {_base_of(Path(path)) for path in queue}
-        for base in bases:
-            self._recorder.usage.note("stem", str(base / name.partition(".")[0]))
+        sought: set[str] = set()
+
+        def note(module: str) -> None:
+            sought.add(module.partition(".")[0])
+            on_import(module)
+
+        recorder.on_import = note
         try:
             importlib.import_module(name)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             raise Unhoistable from error
-        if name not in sys.modules or not can_fork() or self._recorder.usage.is_blind:
+        finally:
+            recorder.on_import = on_import
+        if name not in sys.modules or not can_fork() or recorder.usage.is_blind:
             raise Unhoistable
+        # pytest puts these folders on the path, where a file could take the name of any such module.
+        for stem in (base / one for base in bases if str(base) not in sys.path for one in sought):
+            recorder.usage.note("stem", str(stem))
+            marker = str(stem / "__init__.py")
+            if exists(str(stem)):
+                recorder.usage.note("exists", marker)
+            loaded = getattr(sys.modules.get(stem.name), "__file__", None)
+            if any(exists(rival) for rival in {f"{stem}.py", marker} - {loaded}):
+                raise Unhoistable
 
     def _next_import_of(self, path: str) -> str | None:
         file = Path(path)

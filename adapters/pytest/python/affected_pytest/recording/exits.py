@@ -29,6 +29,8 @@ class Exits:
         self._root = root
         self._python = os.path.realpath(sys.executable)
         self._bound: list[Any] = []
+        #: Whether `os.environ` lacks something that a child would inherit.
+        self.has_hidden_variables = False
 
     def start(self) -> dict[str, Callable[..., None]]:
         """Returns the handlers of audit events."""
@@ -58,7 +60,8 @@ class Exits:
             if self._usage.is_paused or _is_probe():
                 return original(*given)
             programs, cwd, variables = given[1], given[4], given[5]
-            if not (self._is_python(programs, cwd) and self._usage.open_journal()):
+            is_known = variables is not None or not self.has_hidden_variables
+            if not (is_known and self._is_python(programs, cwd) and self._usage.open_journal()):
                 self._lose_sight()
                 return original(*given)
             pid = original(*given[:5], self._with_recorder(variables), *given[6:])

@@ -18,12 +18,17 @@ Fact = tuple[Any, ...]
 _open, _write, _close, _unlink, _File = os.open, os.write, os.close, os.unlink, io.FileIO
 
 
-def create(path: str) -> None:
-    _close(_open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))
+def create(path: str) -> bool:
+    try:
+        _close(_open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))
+    except OSError:
+        return False
+    return True
 
 
 def append(path: str, fact: Fact) -> None:
-    data = marshal.dumps(fact)
+    # marshal refuses a subclass of `str`, such as an enum that names a variable.
+    data = marshal.dumps(tuple(str.__str__(one) if isinstance(one, str) else one for one in fact))
     with contextlib.suppress(OSError):
         # Opened each time, since a child may close every descriptor that it inherits.
         descriptor = _open(path, os.O_WRONLY | os.O_APPEND)

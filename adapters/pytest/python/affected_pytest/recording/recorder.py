@@ -39,8 +39,8 @@ class Recorder:
             # The path is given only for a compiled extension.
             "import": lambda _name, path, *_: self._loaded_native(path),
             "ctypes.dlopen": self._loaded_native,
-            "os.putenv": lambda name, _value: self.on_variable_set(os.fsdecode(name)),
-            "os.unsetenv": lambda name: self.on_variable_set(os.fsdecode(name)),
+            "os.putenv": self._set_variable,
+            "os.unsetenv": self._set_variable,
         }
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -107,6 +107,12 @@ class Recorder:
             return iterate(mapping)
 
         environ.__getitem__, environ.__iter__ = observed_get, observed_iterate
+
+    def _set_variable(self, name: bytes, _value: object = None) -> None:
+        setter = next(frames(), None)
+        if not setter or setter.f_globals is not vars(os):
+            self._exits.has_hidden_variables = True
+        self.on_variable_set(os.fsdecode(name))
 
     def _executed(self, code: object) -> None:
         if not isinstance(code, CodeType):

@@ -9,7 +9,7 @@ from typing import Any
 from ..places import package_of
 from . import journal
 from .journal import Fact
-from .paths import is_within, stamp_of
+from .paths import is_within, join, stamp_of
 
 #: Of a larger library, the version stands for the files.
 _SMALL_LIBRARY_FILES = 30
@@ -37,6 +37,7 @@ class Usage:
         #: Where a journal may be kept. Without one, every child process is blind.
         self.folder: str | None = None
         self.journal: str | None = None
+        self._before_journal: set[Fact] = set()
 
     def note(self, *fact: object) -> None:
         if fact not in self.facts:
@@ -55,21 +56,20 @@ class Usage:
     def open_journal(self) -> bool:
         """Before a child process starts. Says whether that can be recorded."""
         if self.folder and not self.journal:
-            path = os.path.join(self.folder, f"journal-{os.getpid()}")
-            journal.create(path)
-            for fact in self.facts.copy():
+            path = join(self.folder, f"journal-{os.getpid()}")
+            if not journal.create(path):
+                return False
+            self._before_journal = self.facts.copy()
+            for fact in self._before_journal:
                 if fact[0] == "made":
                     journal.append(path, fact)
             self.journal = path
         return self.journal is not None
 
     def report(self) -> dict[str, Any]:
-        facts = self.facts.copy().union(journal.read(self.journal) if self.journal else ())
         of: defaultdict[str, list[Any]] = defaultdict(list)
-        for fact in facts:
+        for fact in self._pooled():
             of[fact[0]].append(fact[1] if len(fact) == 2 else fact[1:])
-        # One process cannot tell what another has just made.
-        made = set(of["made"] if self.journal else ())
         if set(of["awaited"]) - set(of["arrived"]):
             of["blind"].append("starts a child process")
 
@@ -83,18 +83,28 @@ class Usage:
         for path, line in of["code"]:
             entered[path].append(line)
         return {
-            "inputs": [
-                (kind, subject)
-                for kind in _INPUTS
-                for subject in of[kind]
-                if not (made and is_within(made, subject))
-            ],
+            "inputs": [(kind, subject) for kind in _INPUTS for subject in of[kind]],
             "code": [
                 (path, None if of["whole"] else sorted(filter(None, lines)))
                 for path, lines in entered.items()
-                if path not in generated and not (made and is_within(made, path))
+                if path not in generated
             ],
             "outputs": of["output"] + [path for path, at in of["database"] if stamp_of(path) != at],
             "blind": min(of["blind"], default=None),
             "usesService": bool(of["service"]),
         }
+
+    def _pooled(self) -> set[Fact]:
+        """One process cannot tell what another has just made. What was read before that still counts."""
+        own = self.facts.copy()
+        if not self.journal:
+            return own
+        written = journal.read(self.journal)
+        facts = own.difference(written) | self._before_journal
+        made: set[str] = set()
+        for fact in written:
+            if fact[0] == "made":
+                made.add(fact[1])
+            elif not (fact[0] in (*_INPUTS, "code") and is_within(made, fact[1])):
+                facts.add(fact)
+        return facts
