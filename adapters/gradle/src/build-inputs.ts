@@ -67,7 +67,8 @@ export function inputsOfModel(model: Model, dir: string, view: WorkspaceView, en
 
 /** What every pass of the build rests on, beside the files in its reach and what its own JVM read. */
 export function inputsOfPasses(model: Model, dir: string, view: WorkspaceView, env: Env): Input[] {
-  const names = model.reads.variables ? variablesOfScripts(model, view) : ['*'];
+  const { variables, runsProgram } = model.reads;
+  const names = variables && !runsProgram ? variablesOfScripts(model, view) : ['*'];
   return [...personalInputs(dir, env), ...asVariables([...OF_GRADLE, ...OF_JVM, ...names])];
 }
 

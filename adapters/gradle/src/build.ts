@@ -116,7 +116,18 @@ export class Build {
     );
   }
 
-  async #ask(view: WorkspaceView, { env }: RunContext): Promise<Model> {
+  /** What scripts write themselves is no input. Only asking again tells that from an edit made meanwhile. */
+  async #ask(view: WorkspaceView, context: RunContext): Promise<Model> {
+    const first = await this.#askOnce(view, context);
+    if (first.reads.written.length === 0) return first;
+    const { reads, ...model } = await this.#askOnce(view, context);
+    const isInput = (path: string): boolean =>
+      ![first.reads, reads].every(({ written }) => written.includes(path));
+    const [files, probed] = [reads.files.filter(isInput), reads.probed.filter(isInput)];
+    return { ...model, reads: { ...reads, files, probed } };
+  }
+
+  async #askOnce(view: WorkspaceView, { env }: RunContext): Promise<Model> {
     const result = await this.gradle.invoke({
       view,
       env,

@@ -43,7 +43,12 @@ export function portable(
     tasks: Object.fromEntries(
       Object.entries(tasks).map(([path, task]) => [path, { ...task, inputs: kept(task.inputs) }]),
     ),
-    reads: { ...reads, files: kept(reads.files), probed: kept(reads.probed) },
+    reads: {
+      ...reads,
+      files: kept(reads.files),
+      probed: kept(reads.probed),
+      written: kept(reads.written),
+    },
   };
 }
 

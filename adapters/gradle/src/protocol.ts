@@ -75,8 +75,17 @@ export const modelSchema = z.object({
     z.string(),
     z.object({ needs: strings.nullable(), inputs: strings, runsProgram: z.boolean() }),
   ),
-  /** What scripts and plugins looked at. `variables` is null if that may be any. */
-  reads: z.object({ files: strings, probed: strings, variables: strings.nullable() }),
+  /** What scripts and plugins looked at. */
+  reads: z.object({
+    files: strings,
+    probed: strings,
+    /** Those of the two that were written meanwhile. */
+    written: strings,
+    /** Null if it may be any. */
+    variables: strings.nullable(),
+    /** A program inherits every variable. */
+    runsProgram: z.boolean(),
+  }),
 });
 export type Model = z.infer<typeof modelSchema>;
 export type Project = Model['projects'][number];
