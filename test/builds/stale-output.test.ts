@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { buildScriptOf } from '../../adapters/npm/src/builds/script.ts';
 import { config, doubles, manifest, MATH, member, testFile, workspace } from '../npm/fixtures.ts';
@@ -168,6 +169,16 @@ test.each([
   ['npm run build -w packages/vite', undefined],
 ])('the build `%s` runs as `%s`', (build, pruned) => {
   expect(buildScriptOf({ build }, 'build', false)).toEqual({ lines: expect.any(Array), pruned });
+});
+
+test('a `pre` or `post` script that forgives its own failure does not hide that of the build', () => {
+  const scripts = {
+    prebuild: 'false || exit 0',
+    build: 'eslint . && exit 7',
+    postbuild: 'false || true',
+  };
+  const { pruned = '' } = buildScriptOf(scripts, 'build', false);
+  expect(spawnSync('sh', ['-c', pruned]).status).toBe(7);
 });
 
 test('committed output is rebuilt too, by a build that also rewrites a source file', async () => {

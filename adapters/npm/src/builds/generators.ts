@@ -15,7 +15,7 @@ import { declares } from '../manifest.ts';
 import type { Package } from '../packages.ts';
 import { launchOf } from '../script/launch.ts';
 import { bareLineOf } from '../script/roles.ts';
-import { commandsIn, stepsIn } from '../script/steps.ts';
+import { chained, commandsIn, stepsIn } from '../script/steps.ts';
 import type { Layout } from './outputs.ts';
 import { targetRecipe, type Recipe } from './recipe.ts';
 import { partOf } from './script.ts';
@@ -98,7 +98,7 @@ function callOf(
     const hasMoved = commandsIn(scripts, script).some(({ words }) => words[0] === 'cd');
     const { lines, pruned, refusal } = partOf(steps, isCall);
     if (lines.length === 0 || hasMoved || refusal !== undefined) continue;
-    const text = pruned ?? steps.map((step) => step.text).join(' && ');
+    const text = pruned ?? chained(steps.map((step) => step.text));
     const readsOnly = lines.every((line) => PRISMA.test(line) || FROM_DATA.test(line));
     const recipe: Recipe = {
       ...launchOf(view, pkg, script, text),

@@ -1,5 +1,5 @@
 import { filesByFolder, isWithin, perObject } from '@affected/core';
-import type { Package, Packages } from '../packages.ts';
+import { installStateOf, type Package, type Packages } from '../packages.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Build } from './build.ts';
 import { Catalog } from './catalog.ts';
@@ -14,17 +14,18 @@ const NAMED_IN_CONFIG = /\b(?:environment|testEnvironment|preset)['"]?\s*:\s*['"
 const PREFIXES = ['', 'vitest-environment-', 'jest-environment-'];
 const GENERATED = /generated|\b(gen|codegen|gql)\b/;
 
-const latest = new WeakMap<Packages, { epoch: string; graph: BuildGraph }>();
+const latest = new WeakMap<Packages, { setting: string; graph: BuildGraph }>();
 
-/** The same graph for as long as the packages, the epoch and the imports are the same. */
+/** The same graph for as long as the packages, the epoch, the install and the imports are the same. */
 export const buildGraphOf = perObject((workspace: Workspace): BuildGraph => {
   const { view, packages, imports } = workspace;
   const epoch = packages.all[0] ? view.contextOf(packages.all[0].module).epoch : '';
+  const setting = `${epoch} ${installStateOf(view, packages)}`;
   const known = latest.get(packages);
-  const earlier = known?.epoch === epoch ? known.graph : undefined;
+  const earlier = known?.setting === setting ? known.graph : undefined;
   if (earlier?.workspace.imports === imports) return earlier;
   const graph = new BuildGraph(workspace, earlier?.catalog ?? new Catalog(view, packages));
-  latest.set(packages, { epoch, graph });
+  latest.set(packages, { setting, graph });
   return graph;
 });
 

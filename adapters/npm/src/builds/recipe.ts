@@ -5,14 +5,14 @@ import { UNKNOWN } from '@affected/workspace';
 import type { Package } from '../packages.ts';
 import { launchOf, needsNoManager } from '../script/launch.ts';
 import { BUILDER } from '../script/roles.ts';
-import { stepsIn } from '../script/steps.ts';
+import { chained, stepsIn } from '../script/steps.ts';
 import { buildScriptOf, refusalOfTarget } from './script.ts';
 import { emitsCode, tsconfigAt, withReferences, type Tsconfig } from './tsconfig.ts';
 
 const TSC_BUILD = /^tsc\s+(?:-b|--build)(\s[\w\s./@-]*)?$/;
 const ONLY_COMPILES = /^(tsc|tsgo|rimraf|rm|premove|del-cli|chmod)( |$)/;
 /** Yarn expands globs in a way of its own, and a `cd` or `export` in a `pre` script must not carry over. */
-const NEEDS_MANAGER = /[*$`]|\b(cd|export)\s/;
+const NEEDS_MANAGER = /[*{$`]|\b(cd|export)\s/;
 
 /** How a build is run. */
 export interface Recipe {
@@ -45,7 +45,7 @@ export function targetRecipe(
   const consistsOf = (...programs: RegExp[]): boolean =>
     lines.every((line) => programs.some((one) => one.test(line)) && !line.includes(UNKNOWN));
   const steps = stepsIn(pkg.manifest.scripts, script);
-  const text = steps.map((step) => step.text).join(' && ');
+  const text = chained(steps.map((step) => step.text));
   const isPlain =
     consistsOf(BUILDER, ONLY_COMPILES) && !NEEDS_MANAGER.test(text) && needsNoManager(view, pkg);
   return {

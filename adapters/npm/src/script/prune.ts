@@ -1,6 +1,7 @@
 import { nameOf } from '@affected/core';
 import type { Command, Step } from '@affected/workspace';
 import { lineOf, roleOf, type Role } from './roles.ts';
+import { chained } from './steps.ts';
 
 /** Flags that make a test command watch, or write snapshots. */
 const FORBIDDEN_FLAG =
@@ -25,14 +26,11 @@ export function prune(
   isWanted: (command: Command) => boolean,
 ): string | undefined {
   const text = textOf(steps, isWanted);
-  return text === steps.map((step) => step.text).join(' && ') ? undefined : text;
+  return text === chained(steps.map((step) => step.text)) ? undefined : text;
 }
 
 function textOf(steps: readonly Step[], isWanted: (command: Command) => boolean): string {
-  return steps
-    .map((step) => pruneStep(step, isWanted))
-    .filter(Boolean)
-    .join(' && ');
+  return chained(steps.map((step) => pruneStep(step, isWanted)).filter(Boolean));
 }
 
 function pruneStep(

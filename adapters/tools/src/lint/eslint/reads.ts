@@ -1,10 +1,11 @@
 import fs from 'node:fs';
-import Module, { syncBuiltinESMExports } from 'node:module';
+import Module from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached, isOutside, pathInputs, splitInput, type Input } from '@affected/core';
-import { before, wrap } from '@affected/process/recorder/access';
+import { before } from '@affected/process/recorder/access';
 import { startRecording, type Access } from '@affected/process/recorder/index';
+import { STARTS_CHILD } from '@affected/process/recorder/launches';
 import { Disk } from '@affected/workspace/disk';
 
 const INSTALLED = /(^|[\\/])node_modules([\\/]|$)/;
@@ -19,7 +20,6 @@ const TYPESCRIPT = /[\\/]typescript[\\/]lib[\\/]/;
 const EXPORT_MAP = /eslint-plugin-import(-x)?[\\/]lib[\\/](\w+[\\/])?export-?map\b/i;
 const NO_CODE = /\/\*[^]*?\*\/|`[^`]*`/g;
 const MODULE = /^(export\s|import\s[^(])/m;
-const SPAWNS = 'starts a child process';
 
 type Hooks = { resolve(specifier: string, context: unknown, next: NextResolve): { url: string } };
 type NextResolve = (specifier: string, context: unknown) => { url: string };
@@ -42,17 +42,11 @@ export class Reads {
   readonly #dated = new Map<string, Set<number>>();
   readonly #compiled = new Set<string>();
   readonly #packages = new Set<string>();
-  /** The recorder counts a `stat` as a read, but it leaves no copy of the bytes. */
-  #isInStat = false;
 
   constructor(root: string) {
     this.#disk = new Disk(root);
     const isIgnored = (path: string): boolean => INSTALLED.test(path) && !DECLARATION.test(path);
     this.unrecorded = startRecording((access) => this.#note(access), isIgnored).unrecorded;
-    for (const owner of [fs, fs.promises])
-      for (const name of ['stat', 'lstat', 'statSync', 'lstatSync'])
-        wrap(owner, name, (call) => this.#duringStat(call));
-    syncBuiltinESMExports();
     before(process, 'dlopen', () => (this.blind ??= 'loads native code'));
     // Where Node.js has these hooks, its loader may read modules past `node:fs`.
     (Module as { registerHooks?: (hooks: Hooks) => void }).registerHooks?.({
@@ -84,16 +78,6 @@ export class Reads {
     });
   }
 
-  #duringStat(call: () => unknown): unknown {
-    const outer = this.#isInStat;
-    this.#isInStat = true;
-    try {
-      return call();
-    } finally {
-      this.#isInStat = outer;
-    }
-  }
-
   #note(access: Access): void {
     if (access.kind === 'env') {
       if (!this.inputs.has('env:*')) this.inputs.add(`env:${access.name}`);
@@ -101,7 +85,7 @@ export class Reads {
     }
     if (access.kind === 'write') return;
     if (access.kind === 'blind') {
-      this.hasChild ||= access.why === SPAWNS;
+      this.hasChild ||= access.why === STARTS_CHILD;
       this.blind ??= access.why;
       return;
     }
@@ -118,7 +102,7 @@ export class Reads {
     if (kind === 'dir') {
       this.#disk.listingOf(path);
       this.#held.add(path);
-    } else if (kind === 'file' && type === 'file' && !this.#isInStat) this.#noteReader(path);
+    } else if (kind === 'file' && type === 'file' && !('isStat' in access)) this.#noteReader(path);
   }
 
   #noteReader(path: string): void {
