@@ -76,6 +76,10 @@ test('every way to start Node.js is followed, into grandchildren and to the last
   const repo = create(
     NODE_TEST,
     {
+      emits: [
+        `sh(\`node -e "process.emit('exit'); import('./math.mjs').then((math) => console.log(math.double(2)))"\`)`,
+        '4',
+      ],
       fork: [`String(await cp.fork('exits.cjs', { silent: true }).stdout.toArray())`, '4'],
       grandchild: [`sh('node parent.cjs')`, '4'],
       scrubbed: [
@@ -97,6 +101,10 @@ test('every way to start Node.js is followed, into grandchildren and to the last
           return sh('node main.mjs triple', dir);
         })`,
         '6',
+      ],
+      spies: [
+        `sh(\`node -p "require('node:test').mock.method(process, 'emit'), util.types.isProxy(process.env)"\`)`,
+        'false',
       ],
       unchanged: [
         `JSON.stringify([{}, { NODE_OPTIONS: '--no-warnings' }].map((env) =>
@@ -124,7 +132,7 @@ test('every way to start Node.js is followed, into grandchildren and to the last
   );
   await repo.teach();
   expect(await selectedBy(repo, { ...UNRELATED, '.logs/other': '' })).toEqual(['reads']);
-  expect(await selectedBy(repo, DOUBLE)).toEqual(['fork', 'grandchild']);
+  expect(await selectedBy(repo, DOUBLE)).toEqual(['emits', 'fork', 'grandchild']);
   const changes = { 'optional.mjs': '', 'typed.ts': '', 'math.mjs': MATH.replace('n * 3', '3') };
   expect(await selectedBy(repo, changes)).toEqual(['misses', 'own', 'scrubbed', 'tsx']);
   const shebang = { 'cli.mjs': PROGRAMS['cli.mjs'].replace('env node', 'env deno') };
@@ -133,6 +141,8 @@ test('every way to start Node.js is followed, into grandchildren and to the last
 
 test('a child that cannot tell all it used is blind; git in a folder of the test is not', async () => {
   const blind: Cases = {
+    // Unless an install script replaces it, esbuild's command is a script that starts the binary.
+    esbuild: [`sh('node vendor/node_modules/esbuild/bin/esbuild')`, ''],
     'git-hook': [
       `inScratch((dir) => {
         fs.mkdirSync(dir + '/.git/hooks', { recursive: true });
@@ -147,6 +157,7 @@ test('a child that cannot tell all it used is blind; git in a folder of the test
       '',
     ],
     killed: [`cp.spawnSync('node', ['-e', 'process.kill(process.pid, 9)']).signal`, 'SIGKILL'],
+    native: [`sh(\`node -e "try { process.dlopen({}, 'absent.node'); } catch {}"\`)`, ''],
     'not-node': [`sh('node -e 0 && cat /dev/null')`, ''],
     'other-grandchild': [`sh(\`node -e "child_process.execSync('true')"\`)`, ''],
     running: [
@@ -154,10 +165,16 @@ test('a child that cannot tell all it used is blind; git in a folder of the test
       'number',
     ],
   };
-  const repo = create(NODE_TEST, {
-    ...blind,
-    git: [`inScratch((dir) => sh("${COMMIT} && git log --format=%s", dir))`, 'One two'],
-  });
+  const repo = create(
+    NODE_TEST,
+    {
+      ...blind,
+      git: [`inScratch((dir) => sh("${COMMIT} && git log --format=%s", dir))`, 'One two'],
+    },
+    {
+      'vendor/node_modules/esbuild/bin/esbuild': `require('child_process').spawnSync('./esbuild');`,
+    },
+  );
   await repo.teach();
   expect(await selectedBy(repo, UNRELATED)).toEqual(Object.keys(blind));
 });

@@ -25,6 +25,18 @@ export const CODE_CASES: Record<string, Case> = {
       'helper.ts': `import { vi } from 'vitest';\nexport function idle() { vi.mock('./one', () => ({ default: 2 })); }`,
     },
   },
+  'import-comes-into-use': {
+    files: {
+      ...USES_MATH,
+      'math.ts': `import bomb from './bomb';\n${idle('')}`,
+      'bomb.ts': `throw new Error('loaded');`,
+    },
+    edit: { 'math.ts': `import bomb from './bomb';\n${idle('return bomb;')}` },
+  },
+  'syntax-error': {
+    files: { ...USES_MATH, 'math.ts': idle('') },
+    edit: { 'math.ts': idle('return (;') },
+  },
   'bom-and-crlf': {
     files: {
       'case.test.ts': doubles('./math.js'),
@@ -126,24 +138,12 @@ export const CODE_CASES: Record<string, Case> = {
 
 /** These rest on V8 and on our own split of the code, whatever compiled it. */
 export const SHAPE_CASES: Record<string, Case> = {
-  'import-comes-into-use': {
-    files: {
-      ...USES_MATH,
-      'math.ts': `import bomb from './bomb';\n${idle('')}`,
-      'bomb.ts': `throw new Error('loaded');`,
-    },
-    edit: { 'math.ts': `import bomb from './bomb';\n${idle('return bomb;')}` },
-  },
   'source-read': {
     files: {
       ...check(`import { triple } from './math';`, `expect(String(triple)).toContain('n * 3');`),
       'math.ts': MATH,
     },
     edit: { 'math.ts': MATH.replace('n * 3', '3 * n') },
-  },
-  'syntax-error': {
-    files: { ...USES_MATH, 'math.ts': idle('') },
-    edit: { 'math.ts': idle('return (;') },
   },
   'early-error': {
     files: { 'case.test.ts': doubles('./math.js'), 'math.js': idle('') },

@@ -170,18 +170,20 @@ test("what a Babel plugin reads counts, whatever Jest's cache holds", async () =
     {
       'babel.config.json': { plugins: ['./inline.js'] },
       'inline.js': `const fs = require('fs');
-      let rate;
+      let rate, icons;
       module.exports = () => ({ visitor: { StringLiteral({ node }) {
         if (node.value === 'RATE') node.value = rate ??= fs.readFileSync('rate.txt', 'utf8');
         if (node.value === 'FLAG') node.value = fs.statSync('flag.js', { throwIfNoEntry: false }) ? 'on' : 'off';
+        if (node.value === 'ICONS') node.value = icons ??= fs.readdirSync('icons').join();
         delete node.extra;
       } } });`,
       'rate.txt': '8',
+      'icons/a.js': '',
       'a.test.js': testFile(
         '',
-        `expect(['RATE', process.env.npm_package_name]).toEqual(['8', 'app']);`,
+        `expect(['RATE', 'ICONS', process.env.npm_package_name]).toEqual(['8', 'a.js', 'app']);`,
       ),
-      'b.test.js': testFile('', `expect(['RATE', 'FLAG']).toEqual(['8', 'off']);`),
+      'b.test.js': testFile('', `expect(['RATE', 'ICONS', 'FLAG']).toEqual(['8', 'a.js', 'off']);`),
     },
     { maxWorkers: 1 },
   );
@@ -192,6 +194,9 @@ test("what a Babel plugin reads counts, whatever Jest's cache holds", async () =
   repo.write({ 'flag.js': '' });
   expect(await repo.run()).toMatchObject({ ran: ['b.test.js'], failed: ['b.test.js'] });
   repo.remove('flag.js');
+  repo.write({ 'icons/b.js': '' });
+  expect((await repo.plan(['--all'])).ran).toEqual(['a.test.js', 'b.test.js']);
+  repo.remove('icons/b.js');
   repo.write({ 'rate.txt': '9' });
   expect((await repo.run()).failed).toEqual(['a.test.js', 'b.test.js']);
 });

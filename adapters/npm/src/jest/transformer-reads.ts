@@ -87,10 +87,10 @@ export class TransformerReads {
     const kind = 'isStat' in access && !SETTINGS.test(file) ? 'exists' : access.kind;
     const input: Input = `${kind}:${file}`;
     const type = this.#disk.typeOf(file);
-    // A transformer reads its settings once, and looks for nearer ones for every file.
-    if (type === 'file' && kind === 'file' && nameOf(file) !== 'package.json') this.#share(input);
-    else if (type !== 'folder' || kind === 'dir' || kind === 'glob')
-      inputs.add(this.#factOf(input)[0]);
+    // A transformer reads its settings or lists a folder once, and looks for nearer settings for every file.
+    const isRead = type === 'file' && kind === 'file' && nameOf(file) !== 'package.json';
+    if (isRead || kind === 'dir' || kind === 'glob') this.#share(input);
+    else if (type !== 'folder') inputs.add(this.#factOf(input)[0]);
   }
 
   /** The key for Jest's cache on disk. Its own knows no plugin's code or reads, nor all that types rest on. */

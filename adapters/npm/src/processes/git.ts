@@ -15,9 +15,9 @@ const LOCAL = new Set(
 );
 /** They use no more of a repository than its config. */
 const CONTENT_FREE = new Set(['interpret-trailers', 'version']);
-const LEAVES_REPOSITORY = /^--(global|system|git-dir|bare)\b/;
+const LEAVES_REPOSITORY = /^--(global|system|git-dir|work-tree|bare)\b/;
 /** They move parts of a repository elsewhere, or ask for a trace already. */
-const REDIRECTS = /^GIT_(\w*DIR(ECTORY|ECTORIES)?|INDEX_FILE|WORK_TREE|TRACE2\w*)$/;
+const REDIRECTS = /^GIT_(\w*DIR(ECTORY|ECTORIES)?|\w+_FILE|CONFIG|WORK_TREE|TRACE2\w*)$/;
 
 const { existsSync, statSync } = fs;
 

@@ -16,7 +16,9 @@ export function atLast(finish: () => void): void {
   const surround = (): void => {
     if (currentEmit() === outermost) return;
     wrap(process, 'emit', (call, [event]) => {
-      const isLast = event === 'exit' && currentEmit() === own;
+      // A program may emit `exit` itself, and go on.
+      const isExit = event === 'exit' && Reflect.get(process, '_exiting') === true;
+      const isLast = isExit && currentEmit() === own;
       try {
         return call();
       } finally {

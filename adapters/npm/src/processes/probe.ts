@@ -38,8 +38,9 @@ function note(access: Access): void {
   const isLoader = by.startsWith(NODE_LOADER) || TSX.test(by);
   if (access.kind === 'blind') {
     // tsx's compiler, or the thread in which Node.js runs hooks.
-    if (isLoader && access.why !== LOADS_COMPILER && (access.program ?? 'esbuild') === 'esbuild')
-      return;
+    const { program, why } = access;
+    const isLoaders = program === undefined ? isLoader : program === 'esbuild' && TSX.test(by);
+    if (isLoaders && why !== LOADS_COMPILER) return;
   } else if (access.kind === 'env') {
     if (by === '' || isLoader) return;
   } else if (access.kind !== 'stem' && isLoader) {
@@ -58,10 +59,7 @@ function start(heritage?: Heritage): void {
   reportImports();
   const functions = new FunctionRecorder();
   functions.watchSourceReads(Function.prototype);
-  // A child's test counts all variables.
-  const listener = (access: Access): void =>
-    void ((heritage && access.kind === 'env') || note(access));
-  const recording = startRecording(listener, undefined, heritage);
+  const recording = startRecording(note, undefined, heritage);
   const children = new Children(recording);
   recording.follower = children.follow;
   // What such hooks load and read lies in another thread.
@@ -69,6 +67,11 @@ function start(heritage?: Heritage): void {
     if (!TSX.test(caller()))
       accesses.set('hooks', { kind: 'blind', why: 'registers loader hooks' });
   });
+  // Many a tool is a thin script around native code that reads the sources.
+  if (heritage)
+    before(process, 'dlopen', () =>
+      accesses.set('native', { kind: 'blind', why: 'starts a child that loads native code' }),
+    );
   syncBuiltinESMExports();
 
   const finish = (): void => {

@@ -63,7 +63,8 @@ export function startRecording(
   recordLaunches(listener, (launch) =>
     paused ? undefined : unrecorded(() => recording.follower?.(launch)),
   );
-  recordVariables(process, listener);
+  // A child's test counts all variables.
+  if (!inherited) recordVariables(process, listener);
   before(process, 'loadEnvFile', ([path]) =>
     listener({ kind: 'file', path: resolve(typeof path === 'string' ? path : '.env') }),
   );
