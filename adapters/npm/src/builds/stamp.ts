@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digest, digestOf, relativeTo, type Usage, type WorkspaceView } from '@affected/core';
 import * as z from 'zod';
@@ -32,7 +32,8 @@ export class StampedRun {
 
   finish(hasPassed: boolean): Usage {
     rmSync(this.#stamp, { force: true });
-    if (hasPassed) {
+    // The stamp's folder would bring back a repository that was deleted.
+    if (hasPassed && existsSync(this.#view.root)) {
       mkdirSync(dirname(this.#stamp), { recursive: true });
       writeFileSync(this.#stamp, digestOf(this.#before.map((one) => [one.file, one.digest])));
     }
