@@ -238,6 +238,12 @@ sourceSets.test.java.srcDir tasks.register('generate', Sync) { from 'templates';
     expect(await isDue(mainFile('tool', 'Tool'))).toBe(true);
     expect(await isDue(mainFile('a', 'A'))).toBe(false);
     expect(await isDue(mainFile('a', 'A'), { SHOP_MORE: 'on' })).toBe(true);
+
+    // A task could read any variable under a computed name.
+    const script = 'else/where/build.gradle';
+    repo.write({ [script]: `${repo.read(script)}ext.lookUp = { System.getenv(it) }\n` });
+    await repo.run([TESTS.b]);
+    expect([await isDue(TESTS.b), await isDue(TESTS.b, { TERM: 'other' })]).toEqual([false, true]);
   });
 
   test('Android: the variant can be chosen, and a device test is compiled but never run', async () => {

@@ -29,7 +29,7 @@ dependencies {
   testImplementation 'shop:snap:1-SNAPSHOT', 'shop:fixed:1'
   testCompileOnly 'shop:ranged:1.+'
   testImplementation project(file('../../p/child/pick.txt').text)
-  if (providers.environmentVariable('SHOP_' + 'MORE').present) testImplementation project(':a')
+  if (providers.invokeMethod('environment' + 'Variable', 'SHOP_MORE').present) testImplementation project(':a')
 }
 `,
     [TESTS.b]: javaTest(

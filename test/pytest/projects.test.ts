@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../support/npm-workspace.ts';
@@ -139,7 +139,7 @@ test('the interpreter is the first that has pytest: own, uv, Poetry, active, tox
   }
 });
 
-test('a configured command runs whole, in place of pytest', async () => {
+test('C5: a configured command runs whole in place of pytest, and never on stale bytecode', async () => {
   const python = join(pythonEnvironment('oldest'), 'bin', 'python');
   const repo = pythonRepo({
     ...CALC,
@@ -147,7 +147,9 @@ test('a configured command runs whole, in place of pytest', async () => {
     'manage.py': 'import calc\nassert calc.add(1, 1) == 2\n',
   });
   await repo.teach();
+  const { atime, mtime } = statSync(repo.path('calc.py'));
   repo.replace('calc.py', 'a + b', 'a - b');
+  utimesSync(repo.path('calc.py'), atime, mtime);
   const { tasks } = await repo.run();
   expect(tasks.map(({ file, status }) => [file, status])).toEqual([[undefined, 'failed']]);
 });

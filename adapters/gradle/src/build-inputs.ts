@@ -23,6 +23,8 @@ const OF_JVM = [
 /** Plugins read these to colour their output, and each terminal has its own. */
 const OF_TERMINAL = /^(TERM\w*|COLORTERM|WT_SESSION|ANSICON|ConEmu\w+|)$/;
 const VARIABLE_IN_SCRIPT = /\b(?:getenv|environmentVariable|System\.env)\W{1,5}([A-Za-z_]\w*)/g;
+const COMPUTED_VARIABLE =
+  /\b(?:getenv|environmentVariable|System\.env)\b(?!\s*[([]\s*["']\w+["']\s*[)\]]|\.[A-Z_])/;
 
 export function gradleHomeIn(env: Env): string {
   return env.GRADLE_USER_HOME ?? join(env.HOME ?? homedir(), '.gradle');
@@ -68,7 +70,13 @@ export function inputsOfModel(model: Model, dir: string, view: WorkspaceView, en
 /** What every pass of the build rests on, beside the files in its reach and what its own JVM read. */
 export function inputsOfPasses(model: Model, dir: string, view: WorkspaceView, env: Env): Input[] {
   const { variables, runsProgram } = model.reads;
-  const names = variables && !runsProgram ? variablesOfScripts(model, view) : ['*'];
+  // Nothing records what a task reads while it runs.
+  const mayReadAny =
+    !variables ||
+    runsProgram ||
+    model.projects.some(({ hasOtherPlugins }) => hasOtherPlugins) ||
+    COMPUTED_VARIABLE.test(textOfScripts(view));
+  const names = mayReadAny ? ['*'] : variablesOfScripts(model, view);
   return [...personalInputs(dir, env), ...asVariables([...OF_GRADLE, ...OF_JVM, ...names])];
 }
 

@@ -42,6 +42,8 @@ const project = z.object({
   script: z.string(),
   /** Build scripts use its classes. */
   isLogic: z.boolean(),
+  /** Plugins that are not Gradle's own. */
+  hasOtherPlugins: z.boolean(),
   dependencies: z.array(z.object({ path: z.string(), configuration: z.string() })),
   compilers: z.array(
     z.object({ path: z.string(), sources: strings, hasGenerated: z.boolean().optional() }),

@@ -40,7 +40,12 @@ export class PytestAdapter implements Adapter {
       shapes: this.#shapes,
       bytecode: this.#bytecode,
     });
-    return { modules: projects.all.map(({ module }) => module), imports, suites };
+    return {
+      modules: projects.all.map(({ module }) => module),
+      imports,
+      suites,
+      beforeRun: () => this.#bytecode.dropStale(view, projects.files),
+    };
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,5 @@
 // Part of the thin client: it loads no library.
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { attempt } from '@affected/core/errors';
 import { runtimeDir, shortName } from '@affected/daemon/address';
@@ -17,6 +16,7 @@ export function loadMain(): typeof Main {
 /** Compiling takes half of a cold start, and Node.js 20 keeps no compiled code by itself. */
 function loadCompiled(filename: string): unknown {
   const { Script } = process.getBuiltinModule('node:vm');
+  const { createRequire } = process.getBuiltinModule('node:module');
   const dir = runtimeDir();
   const cache =
     dir && join(dir, `${shortName([filename, process.version, process.execArgv].join())}.v8`);

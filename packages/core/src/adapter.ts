@@ -19,6 +19,8 @@ export interface Ecosystem {
   /** The same for imports of types alone, which only linters follow. */
   typeImports?: () => Ecosystem['imports'];
   suites: Suite[];
+  /** Called before any adapter's tasks run, since a command can start any language. */
+  beforeRun?: () => void;
 }
 
 /** The tasks that one runner under one config can run together. */

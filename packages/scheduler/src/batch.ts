@@ -58,6 +58,7 @@ export class Batch {
     this.#limitLull();
     let trouble = 'its runner did not report it';
     try {
+      for (const { beforeRun } of this.#plan.project.ecosystems) beforeRun?.();
       await suite.run(
         jobs.map((job) => job.step.task),
         context,

@@ -34,7 +34,7 @@ export class Project {
   readonly data: Snapshot;
   modules: Module[] = [];
   suites: Suite[] = [];
-  readonly typeImports: (() => Ecosystem['imports'])[] = [];
+  readonly ecosystems: Ecosystem[] = [];
   /** Something could not be listed. The cure, such as an install, may lie where no sweep looks. */
   troubled = false;
   /** `tests` are the files that affect only themselves and their importers. */
@@ -50,15 +50,14 @@ export class Project {
 
   static async describe(lasting: Lasting, caller: Caller): Promise<Project> {
     const project = new Project(lasting, caller);
-    const imports: Ecosystem['imports'][] = [];
     for (const adapter of lasting.adapters) {
       const ecosystem = await adapter.describe(project.view, project.modules);
       project.modules.push(...ecosystem.modules);
       project.suites.push(...ecosystem.suites);
-      imports.push(ecosystem.imports);
-      if (ecosystem.typeImports) project.typeImports.push(ecosystem.typeImports);
+      project.ecosystems.push(ecosystem);
     }
     project.modules = project.#settings.applyTo(project.modules);
+    const imports = project.ecosystems.map((ecosystem) => ecosystem.imports);
     project.graph = lasting.graphs.of(project.modules, imports);
     return project;
   }

@@ -109,7 +109,7 @@ export class Selector {
       );
     this.#importers ??= this.graph.importersOf(
       this.changed,
-      this.#question.project.typeImports.map((scan) => scan()),
+      this.#question.project.ecosystems.flatMap(({ typeImports }) => typeImports?.() ?? []),
     );
     const { records } = this.#question.state;
     return (
