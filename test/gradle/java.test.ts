@@ -241,8 +241,11 @@ sourceSets.test.java.srcDir tasks.register('generate', Sync) { from 'templates';
 
     // A task could read any variable under a computed name.
     const script = 'else/where/build.gradle';
-    repo.write({ [script]: `${repo.read(script)}ext.lookUp = { System.getenv(it) }\n` });
-    await repo.run([TESTS.b]);
+    repo.write({
+      'web/new.txt': '1',
+      [script]: `${repo.read(script)}ext.lookUp = { System.getenv(it) }\n`,
+    });
+    expect((await repo.run([TESTS.b])).status).toBe('passed');
     expect([await isDue(TESTS.b), await isDue(TESTS.b, { TERM: 'other' })]).toEqual([false, true]);
   });
 
