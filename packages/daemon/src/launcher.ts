@@ -3,8 +3,11 @@ import { spawn } from 'node:child_process';
 
 // A small young generation, and an old one that grows slowly, keep the daemon's memory low.
 const args = [
-  '--max-semi-space-size=4',
+  '--max-semi-space-size=8',
   '--heap-growing-percent=40',
+  // Nearly all that a start allocates stays, so early collections would only delay it.
+  '--min-semi-space-size=8',
+  '--initial-old-space-size=64',
   `${import.meta.dirname}/daemon.cjs`,
   ...process.argv.slice(2),
 ];
