@@ -44,7 +44,7 @@ const common = {
   outdir: dist,
   bundle: true,
   platform: 'node',
-  target: 'node20.19',
+  target: 'node26',
   mainFields: ['module', 'main'],
   // These ship native code, so they are installed, not bundled.
   external: Object.keys(manifest.dependencies),

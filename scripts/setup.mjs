@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const PNPM = 'pnpm@10.34.11';
+const PNPM = 'pnpm@12.31.0';
 const root = join(import.meta.dirname, '..');
 const stamp = join(root, 'node_modules', '.installed-lockfile');
 const lockfile = readFileSync(join(root, 'pnpm-lock.yaml'), 'utf8');

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Files } from '../support/npm-workspace.ts';
 import type { Repo } from '../support/repo.ts';
@@ -163,7 +163,7 @@ export function describeContract(
         base: value('10', '10', '12'),
         data: value('7', '6'),
       });
-      for (const state of fc.sample(states, { seed: 2027, numRuns: 12 })) {
+      for (const state of await fc.sample(states, { seed: 2027, numRuns: 12 })) {
         repo.write({
           [core]: source
             .replace('n * 2', state.double)

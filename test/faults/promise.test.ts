@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { asserting } from '../pytest/project.ts';
 import { SILENT } from '../support/answers.ts';
@@ -114,7 +114,7 @@ test('after any edits, reverts, renames, deletions and daemon kills, we fail wha
   ];
   for (const { flags, options } of ways) await repo.run(['--all', ...flags], options);
 
-  const rounds = fc.sample(fc.tuple(movesOn(JAVASCRIPT), movesOn(PYTHON)), {
+  const rounds = await fc.sample(fc.tuple(movesOn(JAVASCRIPT), movesOn(PYTHON)), {
     seed: Number(process.env.SEED ?? 38),
     numRuns: Number(process.env.ROUNDS ?? 8),
     unbiased: true,

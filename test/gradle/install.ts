@@ -15,7 +15,7 @@ export function gradleProgram(): string {
   const prefix = join(tools(), `gradle-${major ?? 9}`);
   const program = join(prefix, 'bin', 'gradle');
   if (!existsSync(program)) {
-    const jdk = process.env.JAVA_HOME || onPath('javac') ? '--no-deps' : 'openjdk=21';
+    const jdk = process.env.JAVA_HOME || onPath('javac') ? '--no-deps' : 'openjdk=25';
     const packages = [`gradle=${major ?? 9}`, jdk];
     installWith('Gradle', 'micromamba', [
       'create',

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { endingOfBuild } from '../../adapters/gradle/src/build-errors.ts';
 import { keepImports } from '../../adapters/gradle/src/keep-imports.ts';
@@ -20,9 +20,9 @@ describe('outlines', () => {
     ['@SelectPackages("shop") class All {}', { scansClasses: true }],
   ])('%s', (text, expected) => expect(outlineOf(text)).toMatchObject(expected));
 
-  test('comments, strings and line endings do not change what is declared', () => {
+  test('comments, strings and line endings do not change what is declared', async () => {
     const noise = fc.stringMatching(/^([{}()']|class X |@Test |fun y)*$/);
-    fc.assert(
+    await fc.assert(
       fc.property(noise, noise, fc.constantFrom('\n', '\r\n'), (comment, string, eol) => {
         const lines = [
           `/* ${comment} */ package a.b; // ${comment}`,

@@ -2,7 +2,7 @@ import { newFindings } from '@affected/claude/blame/findings';
 import { outputOf } from '@affected/claude/protocol';
 import type { Failure, TaskResult } from '@affected/core';
 import { afterChangesTo, failuresIn, identityOf, summarize } from '@affected/report';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blocked } from '../support/answers.ts';
 import { ROUND, SHOP, TOTAL_TEST } from '../support/projects.ts';
@@ -33,7 +33,7 @@ const task = fc
     reason: '',
   }));
 
-test('a summary has at most 2,000 characters, a cause, and the way to the rest', () => {
+test('a summary has at most 2,000 characters, a cause, and the way to the rest', async () => {
   const property = fc.property(
     fc.array(task, { minLength: 1 }),
     fc.array(text),
@@ -51,7 +51,7 @@ test('a summary has at most 2,000 characters, a cause, and the way to the rest',
       );
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('failures with one cause are shown once', () => {

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { Store } from '@affected/cache';
 import { Tables } from '@affected/claude/session/tables';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { scratch } from '../support/repo.ts';
@@ -19,14 +19,14 @@ function open(dir: string) {
   };
 }
 
-test('processes that share the tables agree, whatever lines are cut short between their changes', () => {
+test('processes that share the tables agree, whatever lines are cut short between their changes', async () => {
   const step = fc.record({
     writer: fc.constantFrom(0, 1),
     key: fc.constantFrom('a', 'é\n', ''),
     value: fc.option(fc.string({ unit: 'binary' }), { nil: undefined }),
     garbage: fc.constantFrom('', '\n["text","","a","cut', '\nnull\n', '\n["other","","a",1]\n'),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step), (steps) => {
       const dir = scratch();
       const both = [open(dir), open(dir)] as const;

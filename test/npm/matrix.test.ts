@@ -18,7 +18,6 @@ import {
 } from './fixtures.ts';
 
 const SHARED = { vmThreads: { pool: 'vmThreads' }, unisolated: { isolate: false } };
-const IS_NODE_20 = process.version.startsWith('v20.');
 
 const ENVIRONMENT = `import { greeting } from './greeting';
 export default {
@@ -80,8 +79,6 @@ describe.each(VERSIONS)('%s', (runner) => {
   test.each(Object.entries(SHARED))(
     'counts all that a shared worker used with %s',
     async (_, options) => {
-      // Under Node 20, Vitest 5 itself fails on a VM worker's second file.
-      const recycling = runner === 'vitest5' && IS_NODE_20 && { vmMemoryLimit: '1KB' };
       const memoised = `import { double } from './math';\nlet kept;\nexport const four = () => (kept ??= double(2));`;
       const own = `export const first = () => 'first';\nexport const second = () => 'second';`;
       const usesMemo = (name: string): string =>
@@ -91,7 +88,7 @@ describe.each(VERSIONS)('%s', (runner) => {
         );
       const repo = Repo.create(
         single({
-          'vitest.config.ts': config({ ...options, ...recycling, fileParallelism: false }),
+          'vitest.config.ts': config({ ...options, fileParallelism: false }),
           'math.ts': MATH,
           'memo.ts': memoised,
           'own.ts': own,

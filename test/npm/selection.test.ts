@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { JEST, NODE_TEST, VITEST } from '../support/dialects.ts';
 import type { Files } from '../support/npm-workspace.ts';
@@ -152,7 +152,7 @@ describe.each([VITEST, JEST, NODE_TEST])('$name', (dialect) => {
     const invalidated = new Map<string, string[]>();
     const edits = fc.shuffledSubarray(editable, { minLength: 1, maxLength: 2 });
     await fc.assert(
-      fc.asyncProperty(edits, async (paths) => {
+      fc.property(edits, async (paths) => {
         for (const path of paths)
           repo.write({ [path]: path.endsWith('.json') ? {} : `${MATH}export const more = 1;` });
         const stale = (await repo.plan(['--all', '-t', 'test'])).ran;

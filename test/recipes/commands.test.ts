@@ -1,6 +1,6 @@
 import { findRun } from '@affected/recipes/commands';
 import { commandsIn } from '@affected/recipes/shell';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 
 const runs = (script: string, pattern: string): boolean =>
@@ -74,11 +74,11 @@ test.each([
   expect(runs(script, pattern)).toBe(expected),
 );
 
-test('any text can be read, and quoted words come back as they were', () => {
+test('any text can be read, and quoted words come back as they were', async () => {
   const noise = fc.string({ unit: fc.constantFrom(...'ab \n\r\f"\'`$()<>&|;#\\-') });
   const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
   const property = fc.property(fc.array(noise, { minLength: 1 }), noise, (words, rest) => {
     expect(commandsIn(`${words.map(quoted).join(' ')}\n${rest}`)[0]).toEqual(words);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

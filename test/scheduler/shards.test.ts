@@ -1,12 +1,12 @@
 import { shardOf } from '@affected/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scripted } from '../support/projects.ts';
 import { scratch } from '../support/repo.ts';
 
-test('shards are disjoint and complete, whatever else each machine has listed', () => {
+test('shards are disjoint and complete, whatever else each machine has listed', async () => {
   const keys = fc.uniqueArray(fc.string({ unit: 'binary' }));
-  fc.assert(
+  await fc.assert(
     fc.property(keys, fc.integer({ min: 1, max: 20 }), (all, count) => {
       const shards = Array.from({ length: count }, (_, index) =>
         all.filter((key) => shardOf(key, count) === index + 1),

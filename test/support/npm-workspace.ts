@@ -6,7 +6,7 @@ import { installTools } from './tools.ts';
 /** Contents by relative path. An object is written as JSON. */
 export type Files = Record<string, string | object>;
 
-export const VITEST = { vite: '8.4.6', vitest: '4.1.12' };
+export const VITEST = { vite: '8.4.6', vitest: '5.1.2' };
 
 export function writeFiles(root: string, files: Files): void {
   for (const [file, content] of Object.entries(files)) {

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { checkout } from './tools.ts';
 
-/** The newest and the oldest set-up that the adapter supports. Function entry needs 3.12. */
+/** The newest and the oldest set-up that the adapter supports. Projects bring their own interpreter. */
 export const PYTHONS = {
   current: {
-    versions: ['3.14', '3.13', '3.12'],
+    versions: ['3.15'],
     packages: [
       'pytest==9.2.0',
       'pytest-xdist',
       'pytest-cov',
-      'ruff==0.17.8',
+      'ruff==0.17.9',
       'black',
       'mypy==2.5.0',
     ],
@@ -53,7 +53,7 @@ function findPython(versions: string[]): string {
   const found = candidates.find((python) => output(python, '-c', 'import ensurepip') !== undefined);
   if (found) return found;
 
-  const version = versions[1] ?? '';
+  const version = versions[0] ?? '';
   const home = join(checkout, '.tools', `cpython-${version}`);
   const installed = (): string | undefined =>
     (existsSync(home) ? ['.', ...readdirSync(home)] : [])

@@ -8,9 +8,9 @@ const BABEL = {
 };
 
 export const RUNNERS = {
-  vitest3: { vitest: '3.2.7', 'happy-dom': '21.0.4' },
-  vitest4: { vitest: '4.1.12', vite: '8.4.6', prettier: '3.10.3', 'happy-dom': '21.0.4' },
-  vitest5: { vitest: '5.1.2', vite: '8.4.6', 'happy-dom': '21.0.4' },
+  vitest3: { vitest: '3.2.7', 'happy-dom': '21.1.2' },
+  vitest4: { vitest: '4.1.12', vite: '8.4.6', prettier: '3.10.3', 'happy-dom': '21.1.2' },
+  vitest5: { vitest: '5.1.2', vite: '8.4.6', 'happy-dom': '21.1.2' },
   browser5: { vitest: '5.1.2', vite: '8.4.6', '@vitest/browser-playwright': '5.1.2' },
   plugins: {
     vitest: '4.1.12',

@@ -2,10 +2,10 @@ import { installTools } from '../support/tools.ts';
 
 export const CHECKERS = {
   current: {
-    '@biomejs/biome': '2.6.12',
+    '@biomejs/biome': '2.6.13',
     eslint: '10.17.0',
     typescript: '6.0.3',
-    'typescript-eslint': '8.79.0',
+    'typescript-eslint': '8.80.0',
   },
   old: { '@biomejs/biome': '1.9.4', eslint: '8.57.1', 'eslint-plugin-import': '2.32.0' },
   native: { typescript: '7.1.2' },

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { Classic, type Compiler } from '../../adapters/tools/src/types/tsc/classic.ts';
@@ -40,7 +40,7 @@ function namesOf(errors: { file?: string | undefined; code: number }[], root: st
   );
 }
 
-test('a warm compiler that is given texts finds what tsc finds once they are on disk', () => {
+test('a warm compiler that is given texts finds what tsc finds once they are on disk', async () => {
   const base = {
     'tsconfig.json': { compilerOptions: { noLib: true, types: [], module: 'preserve' } },
     'lib.d.ts': BUILT_IN.replace(/\S+/g, 'interface $& {}'),
@@ -50,7 +50,7 @@ test('a warm compiler that is given texts finds what tsc finds once they are on 
   const warm = new Classic(ts as Compiler);
   const texts = new Map<string, string | null>();
 
-  fc.assert(
+  await fc.assert(
     fc.property(edit, ([file, text]) => {
       texts.set(file, text);
       if (text === null) rmSync(join(real, file), { force: true });

@@ -1,12 +1,4 @@
-import {
-  cached,
-  childOf,
-  digestOf,
-  nameOf,
-  parentOf,
-  perObject,
-  type WorkspaceView,
-} from '@affected/core';
+import { childOf, digestOf, nameOf, parentOf, perObject, type WorkspaceView } from '@affected/core';
 
 const SETTINGS = /(^|\/)settings\.gradle(\.kts)?$/;
 const BUILD_SCRIPT = /(^|\/)build\.gradle(\.kts)?$/;
@@ -69,7 +61,7 @@ const textsRead = new WeakMap<Discovery, { digest: string; texts: Map<string, st
 export function scriptTexts(view: WorkspaceView): ReadonlyMap<string, string> {
   const [discovery, digest] = [discover(view), logicDigest(view)];
   if (textsRead.get(discovery)?.digest !== digest) textsRead.delete(discovery);
-  return cached(textsRead, discovery, () => ({
+  return textsRead.getOrInsertComputed(discovery, () => ({
     digest,
     texts: new Map(discovery.scripts.map((file) => [file, view.read(file) ?? ''])),
   })).texts;

@@ -1,5 +1,4 @@
 import {
-  cached,
   childOf,
   isWithin,
   lineageOf,
@@ -94,7 +93,10 @@ export class Modules {
     const graph = this.#graph();
     const readers = new Map<string, Module[]>();
     const modulesAt = (path: string): Module[] =>
-      cached(readers, path, () => [...graph.ownersOf(path), ...(this.#below.get(path) ?? [])]);
+      readers.getOrInsertComputed(path, () => [
+        ...graph.ownersOf(path),
+        ...(this.#below.get(path) ?? []),
+      ]);
     for (const target of targets) {
       const known = graph.closureOf(this.of(target.project).name);
       const needed = this.#neededBy(target, modulesAt).filter(({ name }) => !known.has(name));
@@ -140,7 +142,7 @@ export class Modules {
 
   #connect(project: Project, modules: readonly Module[], testOnly: boolean): void {
     const from = this.of(project);
-    const edges = cached(this.#edges, from, () => new Map());
+    const edges = this.#edges.getOrInsertComputed(from, () => new Map());
     for (const { name } of modules)
       if (name !== from.name) edges.set(name, testOnly && edges.get(name) !== false);
   }
@@ -175,7 +177,7 @@ export class Modules {
   #add(name: string, dir: string): Module {
     const module = { name, dir, ecosystem: ECOSYSTEM, dependencies: [], isWorkspaceRoot: false };
     this.own.push(module);
-    for (const folder of lineageOf(dir)) cached(this.#below, folder, () => []).push(module);
+    for (const folder of lineageOf(dir)) this.#below.getOrInsert(folder, []).push(module);
     return module;
   }
 }

@@ -1,4 +1,4 @@
-import { cached, childOf, isOutside, perObject, relativeTo } from '@affected/core';
+import { childOf, isOutside, perObject, relativeTo } from '@affected/core';
 import { isAmong } from './folders.ts';
 import type { Model } from './protocol.ts';
 
@@ -14,7 +14,8 @@ export function portable(
   root: string,
 ): Model {
   const known = new Map<string, string>();
-  const relative = (path: string): string => cached(known, path, () => relativeTo(root, path));
+  const relative = (path: string): string =>
+    known.getOrInsertComputed(path, () => relativeTo(root, path));
   const projects = absolute.map((project) => ({
     ...project,
     dir: relative(project.dir),

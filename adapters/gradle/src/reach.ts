@@ -1,5 +1,4 @@
 import {
-  cached,
   childOf,
   isInert,
   isWithin,
@@ -61,16 +60,16 @@ export class Reach {
     const dirs = [...graph.modules.values()].map(({ dir }) => dir);
     this.#mixed = withParents([...this.#codeRoots, ...dirs]);
     for (const project of model.projects)
-      cached(this.#projectsOf, modules.of(project), () => []).push(project);
+      this.#projectsOf.getOrInsert(modules.of(project), []).push(project);
     for (const root of this.#codeRoots)
       for (const owner of sources.has(root) ? graph.ownersOf(root) : [])
-        cached(this.#codeRootsOf, owner, () => []).push(root);
+        this.#codeRootsOf.getOrInsert(owner, []).push(root);
   }
 
   /** The names of the modules that the project's tests can reach. */
   closureOf(project: Project): ReadonlySet<string> {
     const { name } = this.#modules.of(project);
-    return cached(this.#closures, project, () => this.#graph.closureOf(name));
+    return this.#closures.getOrInsertComputed(project, () => this.#graph.closureOf(name));
   }
 
   includes(project: Project, file: string): boolean {
@@ -111,12 +110,14 @@ export class Reach {
           !this.#holdProjects.has(root) && (!testRoots.includes(root) || this.mainRoots.has(root)),
       ),
       ...this.#sharedScripts,
-      ...modules.flatMap((one) => cached(this.#looseOf, one, () => this.#looseIn(one))),
+      ...modules.flatMap((one) => this.#looseOf.getOrInsertComputed(one, () => this.#looseIn(one))),
       ...this.movingIn(target),
       // Git ignores them, and libraries load them.
       ...lineageOf(target.project.dir).map((dir) => childOf(dir, '.env')),
     ]);
-    return [...paths].sort().map((path) => cached(this.#globs, path, (): Input => `glob:${path}`));
+    return [...paths]
+      .sort()
+      .map((path) => this.#globs.getOrInsertComputed(path, (): Input => `glob:${path}`));
   }
 
   #modulesOf(project: Project): Module[] {

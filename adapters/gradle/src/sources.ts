@@ -1,5 +1,4 @@
 import {
-  cached,
   filesByFolder,
   foldersOf,
   nameOf,
@@ -15,14 +14,14 @@ export const JVM_SOURCE = /\.(java|kt|groovy|scala)$/;
 const foldersByParent = perObject((files: ReadonlySet<string>) => {
   const byParent = new Map<string, string[]>();
   for (const folder of foldersOf(files))
-    if (folder !== '.') cached(byParent, parentOf(folder), () => []).push(folder);
+    if (folder !== '.') byParent.getOrInsert(parentOf(folder), []).push(folder);
   return byParent;
 });
 
 const sourcesByStem = perObject((files: ReadonlySet<string>) => {
   const byStem = new Map<string, string[]>();
   for (const file of files)
-    if (JVM_SOURCE.test(file)) cached(byStem, stemOf(nameOf(file)), () => []).push(file);
+    if (JVM_SOURCE.test(file)) byStem.getOrInsert(stemOf(nameOf(file)), []).push(file);
   return byStem;
 });
 

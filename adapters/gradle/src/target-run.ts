@@ -1,4 +1,4 @@
-import { cached, unverified, type Ending } from '@affected/core';
+import { unverified, type Ending } from '@affected/core';
 import type { TaskEvent, TestEvent } from './protocol.ts';
 import type { Sources } from './sources.ts';
 import type { TestTarget } from './targets.ts';
@@ -62,7 +62,7 @@ export class TargetRun {
       this.#heardOf.add(part);
     // Gradle hands a group the failures of its cases once more.
     const isEcho = event.level !== 'case' && event.traces.every((one) => this.#traces.has(one));
-    if (event.traces.length > 0 && !isEcho) cached(this.#failed, part, () => []).push(event);
+    if (event.traces.length > 0 && !isEcho) this.#failed.getOrInsert(part, []).push(event);
     for (const trace of event.traces) this.#traces.add(trace);
     return part;
   }

@@ -1,4 +1,4 @@
-import { cached, perObject } from '@affected/core';
+import { perObject } from '@affected/core';
 import { projectPathOf, taskNameOf, type Model, type Project } from './protocol.ts';
 
 /** A Gradle task that we ask for. */
@@ -37,12 +37,12 @@ export class TaskGraph {
     for (const [path, { inputs }] of Object.entries(tasks)) {
       const project = projectPathOf(path);
       this.#projectOf.set(path, project);
-      cached(this.#inputsByProject, project, () => []).push(...inputs);
+      this.#inputsByProject.getOrInsert(project, []).push(...inputs);
     }
   }
 
   targetOf(path: string, project: Project): Target {
-    return cached(this.#targets, path, () => {
+    return this.#targets.getOrInsertComputed(path, () => {
       const closure = new Set([path]);
       const projects = new Set([project.path]);
       const roots = new Set(this.sourcesOf(path));

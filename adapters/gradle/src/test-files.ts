@@ -1,4 +1,3 @@
-import { cached } from '@affected/core';
 import * as z from 'zod';
 import type { Sources } from './sources.ts';
 
@@ -36,7 +35,7 @@ export function sortTestSources(
   const outlines = new Map(files.map((file) => [file, sources.outline(file)]));
   const homes = new Map<string, string[]>();
   for (const [file, { types }] of outlines)
-    for (const type of types) cached(homes, type, () => []).push(file);
+    for (const type of types) homes.getOrInsert(type, []).push(file);
   const declaring = (words: Iterable<string>): string[] =>
     [...words].flatMap((word) => homes.get(word) ?? []);
   const references = new Map(
@@ -59,7 +58,7 @@ export function sortTestSources(
   ]);
   const namesakes = new Map<string, string[]>();
   const namedBy = (word: string): string[] =>
-    cached(namesakes, word, () =>
+    namesakes.getOrInsertComputed(word, () =>
       sources.named(word).filter((other) => !outlines.has(other) && isInReach(other)),
     );
   const tests = [...outlines]

@@ -1,4 +1,4 @@
-import { cached, digestOf, perObject, type WorkspaceView } from '@affected/core';
+import { digestOf, perObject, type WorkspaceView } from '@affected/core';
 import * as z from 'zod';
 import { WORD } from './outline.ts';
 import type { Reach } from './reach.ts';
@@ -37,7 +37,9 @@ export class TestIndex {
 
   /** The same object until one of the target's test sources or registries changes. */
   of(target: TestTarget, reach: Reach, view: WorkspaceView): TestSources {
-    const material = cached(this.#material, target, () => this.#materialOf(target, reach));
+    const material = this.#material.getOrInsertComputed(target, () =>
+      this.#materialOf(target, reach),
+    );
     const { code, registries } = material;
     if (code.length === 0) return NONE;
     const key = digestOf([
@@ -45,7 +47,7 @@ export class TestIndex {
       [code, ...registries].map((files) => digestOfFiles(files, view)),
     ]);
     const name = `gradle tests ${target.project.dir} ${target.path}`;
-    const known = cached(this.#stored, name, () => view.notes.read(name, storedSchema));
+    const known = this.#stored.getOrInsertComputed(name, () => view.notes.read(name, storedSchema));
     if (known?.key === key) return known.sorted;
 
     const registered = registries.flatMap((files) => this.#namesIn(files, view));
@@ -58,7 +60,7 @@ export class TestIndex {
 
   #materialOf({ testRoots, roots, project }: TestTarget, reach: Reach): Material {
     const registriesIn = (root: string): string[] =>
-      cached(this.#registriesIn(reach), root, () =>
+      this.#registriesIn(reach).getOrInsertComputed(root, () =>
         this.#sources.within(root).filter((file) => REGISTRY.test(file)),
       );
     return {
@@ -86,7 +88,7 @@ export class TestIndex {
 }
 
 function digestOfFiles(files: readonly string[], view: WorkspaceView): string {
-  return cached(digestsIn(view), files, () =>
+  return digestsIn(view).getOrInsertComputed(files, () =>
     digestOf(files.map((file) => [file, view.digest(`file:${file}`)])),
   );
 }

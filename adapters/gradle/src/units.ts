@@ -1,5 +1,4 @@
 import {
-  cached,
   digestOf,
   groupBy,
   perObject,
@@ -71,7 +70,7 @@ export class Units {
         this.#tested.delete(targets);
       const partsOf = (one: TestTarget, index: number): Part[] =>
         from[index] ? this.#testPartsOf(one, from[index]) : this.#leftOutPartsOf(one);
-      return cached(this.#tested, targets, () => ({
+      return this.#tested.getOrInsertComputed(targets, () => ({
         from,
         units: this.#unitsOf(targets.flatMap(partsOf)),
       })).units;

@@ -2,7 +2,6 @@ import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import {
   ANYWHERE,
-  cached,
   childOf,
   digestOf,
   isOutside,
@@ -95,7 +94,7 @@ class Placer {
       return this.#placeRelative(posix.join(parentOf(file), specifier));
     if (isBuiltin(specifier) || /^(node|data|https?):/.test(specifier)) return [];
     const key = `${parentOf(file)} ${specifier}`;
-    return cached(this.#bare, key, () => this.#placeBare(file, specifier));
+    return this.#bare.getOrInsertComputed(key, () => this.#placeBare(file, specifier));
   }
 
   #placeRelative(path: string): string[] {

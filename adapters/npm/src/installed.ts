@@ -1,13 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  cached,
-  digest,
-  digestOf,
-  isOutside,
-  relativeTo,
-  type WorkspaceView,
-} from '@affected/core';
+import { digest, digestOf, isOutside, relativeTo, type WorkspaceView } from '@affected/core';
 import * as z from 'zod';
 import { buildGraphOf } from './builds/graph.ts';
 import { parseManifest, runtimeDependenciesOf } from './manifest.ts';
@@ -106,7 +99,7 @@ class Install {
   }
 
   #read(dir: string): Installed {
-    return cached(this.#installed, dir, () => readInstalled(this.#root, dir));
+    return this.#installed.getOrInsertComputed(dir, () => readInstalled(this.#root, dir));
   }
 }
 

@@ -1,5 +1,4 @@
 import {
-  cached,
   childOf,
   isWithin,
   lineageOf,
@@ -63,7 +62,7 @@ async function suitesIn(workspace: Workspace, root: Package, members: Package[])
   const allTests = 'ending' in found ? [] : found.tests;
   const testsOf = new Map<Package | undefined, typeof allTests>();
   for (const test of allTests)
-    cached(testsOf, workspace.packages.ownerOf(test.file), () => []).push(test);
+    testsOf.getOrInsert(workspace.packages.ownerOf(test.file), []).push(test);
   const isCovered = (member: Package): boolean => {
     const ownScript = testScriptOf(member.manifest);
     const own = ownScript.kind;

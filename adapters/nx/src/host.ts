@@ -1,7 +1,7 @@
 // A process that asks the Nx installed at its working directory for the project graph.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { cached, messageOf, perObject } from '@affected/core';
+import { messageOf, perObject } from '@affected/core';
 import { serve } from '@affected/process/serve';
 import picomatch from 'picomatch';
 import type { Answer, NxProject, NxTarget } from './protocol.ts';
@@ -116,7 +116,7 @@ const matchers = new Map<string, picomatch.Matcher>();
 const matches = new Map<string, string[]>();
 
 function matcherOf(pattern: string): (text: string) => boolean {
-  return cached(matchers, pattern, () => picomatch(pattern, { bash: true }));
+  return matchers.getOrInsertComputed(pattern, () => picomatch(pattern, { bash: true }));
 }
 
 /** Target defaults give every project the same patterns. */
@@ -132,7 +132,7 @@ function matchProjects({ nodes }: ProjectGraph, patterns: string[]): string[] {
     const last = patterns.findLast((pattern) => isMatch(node, pattern.replace(/^!/, '')));
     return last === undefined ? Boolean(patterns[0]?.startsWith('!')) : !last.startsWith('!');
   };
-  return cached(matches, patterns.join('\0'), () =>
+  return matches.getOrInsertComputed(patterns.join('\0'), () =>
     Object.values(nodes)
       .filter(isWanted)
       .map(({ name }) => name),

@@ -1,5 +1,4 @@
 import {
-  cached,
   digestOf,
   groupBy,
   lineageOf,
@@ -115,7 +114,7 @@ class Index {
     }
     // The file may just have been deleted.
     const top = parts[0] ?? '';
-    return cached(this.#providers, top, () =>
+    return this.#providers.getOrInsertComputed(top, () =>
       this.#projects.all
         .filter(
           ({ manifest, packages }) =>
@@ -128,14 +127,14 @@ class Index {
 
   /** By their project. `name` has slashes for its dots. */
   #named(name: string): Map<Project | undefined, string[]> {
-    return cached(this.#byName, name, () => {
+    return this.#byName.getOrInsertComputed(name, () => {
       const found = new Map<Project | undefined, string[]>();
       for (const file of this.#byLastName.get(nameOf(name)) ?? []) {
         const path = pathOf(file);
         const isBelowEntry =
           path.endsWith(`/${name}`) &&
           !this.#files.has(`${path.slice(0, -name.length)}__init__.py`);
-        if (path === name || isBelowEntry) cached(found, this.#ownerOf(file), () => []).push(file);
+        if (path === name || isBelowEntry) found.getOrInsert(this.#ownerOf(file), []).push(file);
       }
       return found;
     });

@@ -1,10 +1,4 @@
-import {
-  cached,
-  type Adapter,
-  type Ecosystem,
-  type Module,
-  type WorkspaceView,
-} from '@affected/core';
+import type { Adapter, Ecosystem, Module, WorkspaceView } from '@affected/core';
 import { Pool } from '@affected/process';
 import { Bytecode } from './bytecode.ts';
 import { importsIn } from './imports.ts';
@@ -34,7 +28,7 @@ export class PytestAdapter implements Adapter {
       view,
       projects,
       importers,
-      lessonsOf: (dir) => cached(this.#lessons, dir, () => new Lessons(view, dir)),
+      lessonsOf: (dir) => this.#lessons.getOrInsertComputed(dir, () => new Lessons(view, dir)),
       reached: this.#reached,
       parents: this.#parents,
       shapes: this.#shapes,

@@ -1,5 +1,4 @@
 import {
-  cached,
   childOf,
   filesByFolder,
   isWithin,
@@ -67,7 +66,8 @@ export const layoutOf = perObject((files: ReadonlySet<string>): Layout => {
     ]),
   );
   const sites = [...owners.values()];
-  const ownerOf = (dir: string): Site => cached(owners, dir, () => ownerOf(parentOf(dir)));
+  const ownerOf = (dir: string): Site =>
+    owners.getOrInsertComputed(dir, () => ownerOf(parentOf(dir)));
   for (const [folder, python] of folders) {
     const site = ownerOf(folder);
     site.folders.set(folder, python);

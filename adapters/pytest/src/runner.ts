@@ -1,4 +1,4 @@
-import { cached, digestOf, type RunContext } from '@affected/core';
+import { digestOf, type RunContext } from '@affected/core';
 import { findInterpreter, type Interpreter } from './interpreter.ts';
 import type { Lessons } from './lessons.ts';
 import { Parent } from './parent.ts';
@@ -41,7 +41,7 @@ export class Runner {
   }
 
   interpreter(context: RunContext): Promise<Interpreter> {
-    return cached(this.#interpreters, context, () =>
+    return this.#interpreters.getOrInsertComputed(context, () =>
       findInterpreter(this.#workspace.view, this.project, context),
     );
   }

@@ -1,5 +1,4 @@
 import {
-  cached,
   messageOf,
   parentOf,
   standIn,
@@ -113,7 +112,7 @@ export class PytestSuite implements Suite {
     const tasks = files
       .filter(({ file }) => view.files.has(file))
       .map(({ file, isAlsoSource }): Task => {
-        const { module, uses } = cached(byFolder, parentOf(file), () => ({
+        const { module, uses } = byFolder.getOrInsertComputed(parentOf(file), () => ({
           module: (projects.around(file).find((one) => members.has(one)) ?? this.#home).module.name,
           uses: conftestsOf(file).filter((conftest) => view.files.has(conftest)),
         }));

@@ -1,4 +1,4 @@
-import { cached, digest, type CodeFact, type Fact, type Footprint } from '@affected/core';
+import { digest, type CodeFact, type Fact, type Footprint } from '@affected/core';
 import type { Store } from './store.ts';
 
 const SHARED_ENTRIES_KEPT = 500_000;
@@ -51,6 +51,6 @@ export class Footprints {
 
   #share<Entry extends Fact | CodeFact>(entry: Entry): Entry {
     if (this.#entries.size > SHARED_ENTRIES_KEPT) this.#entries.clear();
-    return cached(this.#entries, JSON.stringify(entry), () => entry) as Entry;
+    return this.#entries.getOrInsertComputed(JSON.stringify(entry), () => entry) as Entry;
   }
 }

@@ -1,6 +1,6 @@
 import type { Ecosystem } from './adapter.ts';
 import { reaches } from './files.ts';
-import { cached, perObject } from './memoize.ts';
+import { perObject } from './memoize.ts';
 import type { Edge, Module, Task } from './model.ts';
 import { isOutside, parentOf } from './paths.ts';
 
@@ -198,9 +198,9 @@ function further({ changed, distance }: Reach): Reach {
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  cached(lists, key, () => []).push(item);
+  lists.getOrInsert(key, []).push(item);
 }
 
 function entryOf(maps: Map<string, Map<string, boolean>>, key: string): Map<string, boolean> {
-  return cached(maps, key, () => new Map());
+  return maps.getOrInsertComputed(key, () => new Map());
 }

@@ -1,10 +1,4 @@
 /** Groups in the order of their first items. */
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
+  return [...Map.groupBy(items, (item) => keyOf(item)).values()] as [T, ...T[]][];
 }

@@ -63,7 +63,7 @@ export class ProcessGroup {
         this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
       });
     }
-    this.child.once('exit', () => {
+    this.child.nodeChildProcess.once('exit', () => {
       // What it left behind would outlive it, and hold its pipes open.
       this.#end();
       setTimeout(

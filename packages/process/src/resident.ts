@@ -92,7 +92,7 @@ export class Resident {
   }
 
   get #child(): ChildProcess {
-    return this.group.child;
+    return this.group.child.nodeChildProcess;
   }
 
   #receive(message: unknown): void {

@@ -1,9 +1,12 @@
 // Runs inside a resident process, beside the user's tools, so it loads no library.
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import { messageOf } from '@affected/core';
 import type { Api, Call, Reply } from './messages.ts';
 
 /** Answers the parent's calls. When the parent goes, so does this process's whole group. */
 export function serve(api: Api, beforeExit: () => Promise<unknown> = async () => {}): void {
+  // Compiling the user's tools is much of each start.
+  enableCompileCache();
   const send = process.send?.bind(process);
   const reply = (message: Reply): void => {
     if (process.connected) send?.(message, () => {});
@@ -14,10 +17,13 @@ export function serve(api: Api, beforeExit: () => Promise<unknown> = async () =>
   process.on('message', ({ id, method, argument }: Call) => {
     const answer = async (): Promise<unknown> =>
       await api[method]?.(argument as never, (value) => reply({ id, type: 'event', value }));
-    answer().then(
-      (value) => reply({ id, type: 'result', value }),
-      (error: unknown) => reply({ id, type: 'error', message: messageOf(error) }),
-    );
+    void answer()
+      .then(
+        (value) => reply({ id, type: 'result', value }),
+        (error: unknown) => reply({ id, type: 'error', message: messageOf(error) }),
+        // This process ends by a signal, which would not save it.
+      )
+      .then(flushCompileCache);
   });
 
   const endGroup = (): void =>

@@ -1,6 +1,5 @@
 // Part of the thin client: it loads no library.
 import type { ToolCall } from '@affected/claude/payload';
-import { cached } from '@affected/core/memoize';
 import { isOutside, parentOf, relativeTo } from '@affected/core/paths';
 import { realPathOf } from '@affected/workspace/root';
 import { findRun } from './commands.ts';
@@ -35,7 +34,10 @@ export function protector(protect: Recipes['protect']): (file: string) => string
   const reasonFor = (path: string): string | undefined => {
     const own = rules.find(({ pattern }) => pattern.test(path))?.reason;
     const folder = parentOf(path);
-    return own ?? (folder === path ? undefined : cached(folders, folder, () => reasonFor(folder)));
+    return (
+      own ??
+      (folder === path ? undefined : folders.getOrInsertComputed(folder, () => reasonFor(folder)))
+    );
   };
   return reasonFor;
 }

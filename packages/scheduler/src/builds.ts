@@ -1,4 +1,4 @@
-import { BUILD, cached, taskKey, type Input, type Task } from '@affected/core';
+import { BUILD, taskKey, type Input, type Task } from '@affected/core';
 import { attemptsIn, type Evidence } from './evidence.ts';
 import type { Entry } from './plan.ts';
 import type { Project } from './project.ts';
@@ -43,8 +43,7 @@ export class Builds {
 
   /** Whether its output is what its sources give, as are those of the builds before it. */
   holds({ key, task, suite }: Entry): boolean {
-    return cached(
-      this.#holds,
+    return this.#holds.getOrInsertComputed(
       key,
       () =>
         !task.ending &&

@@ -1,6 +1,5 @@
 import type { Attempt, History } from '@affected/cache';
 import {
-  cached,
   differences,
   digestOf,
   filesAmong,
@@ -45,7 +44,7 @@ export class Evidence {
   }
 
   differences(task: Task, suite: Suite, footprint: Footprint): Difference[] {
-    return cached(this.#differences, footprint, () =>
+    return this.#differences.getOrInsertComputed(footprint, () =>
       differences(footprint, this.#present(task, suite, footprint)),
     );
   }

@@ -1,5 +1,5 @@
 import type { Store } from '@affected/cache';
-import { cached, type Schema } from '@affected/core';
+import type { Schema } from '@affected/core';
 import { Disk, Ledger, type Hashed, type LedgerRow } from '@affected/workspace';
 
 /** A row counts only if its stamp matches, so a closer look would cost a cold start for nothing. */
@@ -26,8 +26,7 @@ export class Ledgers {
 
   named(name: string): Ledger {
     const key = `${name} ${this.disk.root}`;
-    return cached(
-      this.#ledgers,
+    return this.#ledgers.getOrInsertComputed(
       name,
       () => new Ledger(() => this.#store.read('ledgers', key, rowsSchema<LedgerRow>()) ?? []),
     );

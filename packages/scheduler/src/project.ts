@@ -1,6 +1,5 @@
 import {
   BUILD,
-  cached,
   digestOf,
   messageOf,
   standIn,
@@ -129,7 +128,9 @@ export class Project {
   }
 
   definitionOf({ definition }: Task): string {
-    return cached(this.#definitions, definition, () => digestOf([this.#setting, definition]));
+    return this.#definitions.getOrInsertComputed(definition, () =>
+      digestOf([this.#setting, definition]),
+    );
   }
 
   /** Has each sketch that the selection reaches filled in. Says whether this project is outdated by that. */
@@ -146,7 +147,7 @@ export class Project {
   }
 
   list(suite: Suite): Promise<Listing> {
-    return cached(this.#listings, suite, () => this.#list(suite));
+    return this.#listings.getOrInsertComputed(suite, () => this.#list(suite));
   }
 
   async #list(suite: Suite): Promise<Listing> {
@@ -172,7 +173,7 @@ export class Project {
 
   #contextOf(module: Module): RunContext {
     const { env } = this.settingsOf(module);
-    return cached(this.#contexts, module.name, () =>
+    return this.#contexts.getOrInsertComputed(module.name, () =>
       env ? { ...this.#base, env: { ...this.#base.env, ...env } } : this.#base,
     );
   }

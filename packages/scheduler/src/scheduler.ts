@@ -1,4 +1,4 @@
-import { BUILD, cached, digestOf, likeliestFirst, type RunContext } from '@affected/core';
+import { BUILD, digestOf, likeliestFirst, type RunContext } from '@affected/core';
 import { Batch } from './batch.ts';
 import { attemptsIn } from './evidence.ts';
 import type { Job, Outcome, Watcher } from './job.ts';
@@ -68,7 +68,9 @@ export class Scheduler {
   }
 
   #idOf(context: RunContext): string {
-    return cached(this.#contextIds, context, () => digestOf([context.env, context.node]));
+    return this.#contextIds.getOrInsertComputed(context, () =>
+      digestOf([context.env, context.node]),
+    );
   }
 
   /** Tests wait for builds, so one build always goes first if the likeliest test fits beside it. */

@@ -1,5 +1,5 @@
 import { changesBetween, idOf, type Snapshot } from '@affected/cache';
-import { cached, perObject, reaches, type ModuleGraph } from '@affected/core';
+import { perObject, reaches, type ModuleGraph } from '@affected/core';
 import type { Project } from './project.ts';
 import type { State } from './state.ts';
 
@@ -44,7 +44,7 @@ export class Scopes {
   #scope(module: string, blind: boolean): Scope {
     const { data, view } = this.#project;
     const graph = this.#graph;
-    return cached(blind ? this.#whole : dataScopes(graph)(data), module, () => {
+    return (blind ? this.#whole : dataScopes(graph)(data)).getOrInsertComputed(module, () => {
       const snapshot = blind
         ? this.#state.snapshotOf(filesByModule(graph)(view.files).get(module) ?? [])
         : new Map(
@@ -66,7 +66,7 @@ const filesByModule = perObject((graph: ModuleGraph) =>
     const byModule = new Map<string, string[]>();
     for (const file of files.keys())
       for (const owner of graph.ownersOf(file))
-        if (reaches(file, owner)) cached(byModule, owner.name, () => []).push(file);
+        if (reaches(file, owner)) byModule.getOrInsert(owner.name, []).push(file);
     return byModule;
   }),
 );

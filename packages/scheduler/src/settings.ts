@@ -1,5 +1,4 @@
 import {
-  cached,
   folderOf,
   isWithin,
   UserError,
@@ -60,6 +59,6 @@ export class Settings {
   }
 
   #matcherFor(pattern: string): (file: string) => boolean {
-    return cached(this.#matchers, pattern, () => globMatcher(pattern));
+    return this.#matchers.getOrInsertComputed(pattern, () => globMatcher(pattern));
   }
 }

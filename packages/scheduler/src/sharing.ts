@@ -1,5 +1,5 @@
 import { idOf, storedSnapshot, type Attempt, type Remote, type Snapshots } from '@affected/cache';
-import { cached, digestOf } from '@affected/core';
+import { digestOf } from '@affected/core';
 import { footprintSchema } from '@affected/core/schemas';
 import * as z from 'zod';
 import type { Entry, Plan, Ran, Step } from './plan.ts';
@@ -61,7 +61,7 @@ export class Sharing {
   }
 
   #read(name: string): Promise<Pass[]> {
-    return cached(this.#passes, name, () =>
+    return this.#passes.getOrInsertComputed(name, () =>
       this.#remote.read(name, passesSchema).then((found) => found ?? []),
     );
   }
@@ -82,7 +82,7 @@ export class Sharing {
   }
 
   #once(key: string, transfer: () => Promise<void>): Promise<void> {
-    return cached(this.#transfers, key, () => transfer());
+    return this.#transfers.getOrInsertComputed(key, () => transfer());
   }
 }
 

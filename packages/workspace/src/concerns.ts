@@ -1,5 +1,4 @@
 import {
-  cached,
   isOutside,
   lineageOf,
   parentOf,
@@ -25,7 +24,7 @@ export function pathsConcerning(input: Input, paths: ReadonlySet<string>): reado
     case 'named':
       return under(input);
     case 'glob':
-      return cached(index, input, () => [...paths].filter(globMatcher(subject)));
+      return index.getOrInsertComputed(input, () => [...paths].filter(globMatcher(subject)));
     case 'env':
       return [];
   }
@@ -44,7 +43,7 @@ const indexOf = perObject((paths: ReadonlySet<string>) => {
       ...stem.split('/').map((name) => `named:${name}`),
       `stem:${stem}`,
     ];
-    for (const key of new Set(keys)) cached(index, key, () => []).push(path);
+    for (const key of new Set(keys)) index.getOrInsert(key, []).push(path);
   }
   return index;
 });

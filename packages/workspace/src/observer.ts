@@ -1,5 +1,4 @@
 import {
-  cached,
   childOf,
   digest,
   digestOf,
@@ -61,9 +60,11 @@ export class Observer {
 
   #learn(input: Input, env: Env): string {
     const observe = (): string => this.#observe(input, env);
-    if (input.startsWith('env:')) return cached(digestsIn(env), input, observe);
+    if (input.startsWith('env:')) return digestsIn(env).getOrInsertComputed(input, observe);
     // The tree's names catch up with the disk's only after the sweep.
-    return input.startsWith('named:') ? observe() : cached(this.#digests, input, observe);
+    return input.startsWith('named:')
+      ? observe()
+      : this.#digests.getOrInsertComputed(input, observe);
   }
 
   #forgetOutdated(): void {
@@ -93,7 +94,8 @@ export class Observer {
         return digestOf(this.#named(subject));
       case 'glob': {
         const paths = this.#matches(subject);
-        for (const path of paths) cached(this.#globsWith, path, () => new Set()).add(input);
+        for (const path of paths)
+          this.#globsWith.getOrInsertComputed(path, () => new Set()).add(input);
         return digestOf(paths.map((path) => [path, this.#disk.contentOf(path)]));
       }
       case 'env':

@@ -4,12 +4,11 @@ import { statSync, type Stats } from 'node:fs';
 export type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
 
 export const ABSENT: Stamp = { ino: 0, size: 0, mtimeMs: 0, ctimeMs: 0 };
-const QUIETLY = { throwIfNoEntry: false };
 
 /** Any path can vanish or be forbidden at any moment. */
 export function stat(absolute: string): Stats | undefined {
   try {
-    return statSync(absolute, QUIETLY);
+    return statSync(absolute, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -1,15 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  cached,
-  childOf,
-  digest,
-  isWithin,
-  nameOf,
-  relativeTo,
-  stemOf,
-  type Env,
-} from '@affected/core';
+import { childOf, digest, isWithin, nameOf, relativeTo, stemOf, type Env } from '@affected/core';
 import ignore, { type Ignore } from 'ignore';
 import type { Disk, Listing } from './disk.ts';
 import { trackedButIgnored } from './git.ts';
@@ -110,7 +101,7 @@ export class Tree {
     if (!this.#byStem) {
       this.#byStem = new Map();
       for (const path of [...this.files, ...this.#folders.keys()])
-        cached(this.#byStem, stemOf(nameOf(path)), () => []).push(path);
+        this.#byStem.getOrInsert(stemOf(nameOf(path)), []).push(path);
     }
     return this.#byStem.get(stem) ?? [];
   }

@@ -15,7 +15,7 @@ import type { Peer, SuiteDefinition } from '../suite.ts';
 import { editSite, packageFiles, packageFolder, projectsConfig } from './vitest-workspace.ts';
 
 export const NX = '24.2.1';
-const TURBO = '2.11.18';
+const TURBO = '2.11.20';
 
 /** What a peer adds to the workspace. */
 interface Additions {

@@ -1,6 +1,5 @@
 import {
   BUILD,
-  cached,
   childOf,
   filesByFolder,
   groupBy,
@@ -70,7 +69,7 @@ export class Catalog {
   }
 
   layoutOf(pkg: Package): Layout {
-    return cached(this.#layouts, pkg, () => new Layout(this.#view, pkg));
+    return this.#layouts.getOrInsertComputed(pkg, () => new Layout(this.#view, pkg));
   }
 
   /** The build that writes the package's output. */
@@ -82,7 +81,7 @@ export class Catalog {
   entryBuildOf(pkg: Package): Build | undefined {
     const build = this.buildOf(pkg);
     const isOutput = (entry: string): boolean => this.producerOf(entry)?.isPresumed === false;
-    return cached(this.#entryBuilds, pkg, () =>
+    return this.#entryBuilds.getOrInsertComputed(pkg, () =>
       build && this.layoutOf(pkg).entries.some(isOutput) ? build : undefined,
     );
   }
@@ -105,7 +104,7 @@ export class Catalog {
     const compiled = root && compiledByRoot(this.#view, root.pkg);
     const shares = new Map<Package | undefined, Tsconfig[]>();
     for (const config of compiled?.filter(({ file }) => this.#view.files.has(file)) ?? [])
-      cached(shares, this.#packages.ownerOf(config.file), () => []).push(config);
+      shares.getOrInsert(this.#packages.ownerOf(config.file), []).push(config);
     const addShare = (layout: Layout): boolean => {
       const recipe = projectsRecipe(layout.pkg, shares.get(layout.pkg));
       if (recipe) this.#add(layout.pkg, 'build', recipe, [layout]);
@@ -198,10 +197,9 @@ export class Catalog {
     for (const path of produces) {
       const start = path.search(/[*{]/);
       if (start >= 0)
-        cached(this.#byGlob, parentOf(`${path.slice(0, start)}x`), () => []).push([
-          globMatcher(path),
-          build,
-        ]);
+        this.#byGlob
+          .getOrInsert(parentOf(`${path.slice(0, start)}x`), [])
+          .push([globMatcher(path), build]);
       else if (listed.includes(path) || !this.#byPath.has(path)) this.#byPath.set(path, build);
     }
     return build;

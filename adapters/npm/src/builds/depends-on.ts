@@ -1,4 +1,3 @@
-import { cached } from '@affected/core';
 import type { Prerequisite } from '@affected/core/projects';
 import type { Package } from '../packages.ts';
 import type { Build } from './build.ts';
@@ -51,7 +50,7 @@ export class DependsOn {
   }
 
   #share(id: string, follow: () => Build[]): Build[] {
-    return cached(this.#behind, id, () => {
+    return this.#behind.getOrInsertComputed(id, () => {
       // Task runners refuse a cycle of targets, so one is merely cut.
       this.#behind.set(id, []);
       return follow();

@@ -1,4 +1,3 @@
-import { cached } from '@affected/core';
 import { wrap, type Listener } from '@affected/process/recorder/access';
 import { SplitCode, type Format } from '../shape.ts';
 import { isInstalled, SCRIPT } from '../source.ts';
@@ -92,7 +91,10 @@ export class Compiler {
     call: () => unknown,
     fresh: Compiled,
   ): Transformed | Promise<Transformed> {
-    const files = cached(this.#cache, transformer._config, () => new Map<string, Compiled>());
+    const files = this.#cache.getOrInsertComputed(
+      transformer._config,
+      () => new Map<string, Compiled>(),
+    );
     const key = `${method} ${fresh.path}`;
     const known = files.get(key);
     const compiled = known?.result && known.source === fresh.source ? known : fresh;

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import {
-  cached,
   digestOf,
   nameOf,
   pathInputs,
@@ -143,7 +142,7 @@ export class TransformerReads {
 
   /** Its first digest, which is watched from then on. */
   #factOf(input: Input): Fact {
-    return [input, cached(this.#held, input, () => this.#digestOf(input))];
+    return [input, this.#held.getOrInsertComputed(input, () => this.#digestOf(input))];
   }
 
   #hold(facts: readonly Fact[]): boolean {

@@ -1,14 +1,14 @@
 // Reports a file as the project's loaders compile it, without running it.
-import Module, { createRequire } from 'node:module';
+import Module, { createRequire, registerHooks } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { wrap } from '@affected/process/recorder/access';
-import { addHooks, CAPTURE, load, reportCompiled } from '../processes/hooks.ts';
+import { CAPTURE, load, reportCompiled } from '../processes/hooks.ts';
 
 const [path = '', format] = process.argv.slice(2);
 
 if (format === 'module') {
   // The hook that is added last gets what all the others have made.
-  addHooks({ load });
+  registerHooks({ load });
   await import(`${pathToFileURL(path).href}${CAPTURE}`);
 } else {
   wrap(Module.prototype, '_compile', (call, [code, file, loadedAs]) =>

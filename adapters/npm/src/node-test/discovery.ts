@@ -1,4 +1,4 @@
-import { childOf, digestOf, folderOf, isWithin, type RunContext } from '@affected/core';
+import { childOf, digestOf, folderOf, type RunContext } from '@affected/core';
 import picomatch from 'picomatch';
 import type { Discovery } from '../hosted/protocol.ts';
 import type { RunnerCall } from '../script/runners.ts';
@@ -11,22 +11,14 @@ export function findNodeTests(
   files: ReadonlySet<string>,
   dir: string,
   { args, nodeArgs }: RunnerCall,
-  { node, concurrency }: RunContext,
+  { concurrency }: RunContext,
 ): Discovery {
-  const [major = 0, minor = 0] = node.version.replace('v', '').split('.').map(Number);
   const has = (pattern: RegExp): boolean => nodeArgs.some((flag) => pattern.test(flag));
-  const stripsTypes =
-    has(/^--experimental-(strip|transform)-types/) ||
-    ((major > 22 || (major === 22 && minor >= 18)) && !has(/^--no-.*strip-types/));
-  const takesTypeScript = stripsTypes || (major > 20 && has(/^--import=tsx$/));
-  const isNamedAsTest = picomatch(`${NAMES}.{js,cjs,mjs${takesTypeScript ? ',ts,cts,mts' : ''}}`, {
-    dot: major === 20,
-  });
-  // Node.js 20 searches the folders that it is given. Later versions take patterns.
+  const takesTypeScript = !has(/^--no-.*strip-types/) || has(/^--import=tsx$/);
+  const isNamedAsTest = picomatch(`${NAMES}.{js,cjs,mjs${takesTypeScript ? ',ts,cts,mts' : ''}}`);
   const matchers = args.map(folderOf).map((arg) => {
     const matches = picomatch(arg);
-    return (file: string): boolean =>
-      file === arg || (major > 20 ? matches(file) : isWithin(arg, file) && isNamedAsTest(file));
+    return (file: string): boolean => file === arg || matches(file);
   });
   const isTest = (file: string): boolean =>
     args.length === 0 ? isNamedAsTest(file) : matchers.some((matches) => matches(file));

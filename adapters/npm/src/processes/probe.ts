@@ -1,6 +1,6 @@
 // Preloaded into a plain Node.js process, before any loader of the user's: a file of node:test, or a test's child.
 import { constants, openSync, readFileSync } from 'node:fs';
-import Module, { syncBuiltinESMExports } from 'node:module';
+import Module, { registerHooks, syncBuiltinESMExports } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { attempt } from '@affected/core';
@@ -16,7 +16,7 @@ import {
 import { caller, NODE_LOADER } from '../hosted/stack.ts';
 import { isInstalled } from '../source.ts';
 import { Children, PRELOAD } from './children.ts';
-import { reportImports } from './imports.ts';
+import { resolve } from './hooks.ts';
 import { atLast } from './last.ts';
 import { TSX } from './loaders.ts';
 import { destination, report, REPORT_VARIABLE } from './report.ts';
@@ -56,7 +56,7 @@ function note(access: Access): void {
 }
 
 function start(heritage?: Heritage): void {
-  reportImports();
+  registerHooks({ resolve });
   const functions = new FunctionRecorder();
   functions.watchSourceReads(Function.prototype);
   const recording = startRecording(note, undefined, heritage);

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import {
-  cached,
   childOf,
   perFile,
   perObject,
@@ -67,7 +66,7 @@ const managersFor = perObject<RunContext, Map<string, string>>(() => new Map());
 /** The workspace's own or, where that is not installed, npm. */
 function managerOf(view: WorkspaceView, { workspace, module }: Package): string {
   const context = view.contextOf(module);
-  return cached(managersFor(context), workspace, () => {
+  return managersFor(context).getOrInsertComputed(workspace, () => {
     const [, manager = 'npm'] =
       Object.entries(MANAGERS).find(([file]) => view.files.has(childOf(workspace, file))) ?? [];
     const isInstalled = [

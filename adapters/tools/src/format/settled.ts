@@ -1,5 +1,4 @@
 import {
-  cached,
   childOf,
   digest,
   digestOf,
@@ -39,7 +38,7 @@ export class Settled implements Formatter {
     view: WorkspaceView,
   ): Promise<string> {
     const [folder, name = ''] = [parentOf(file), this.nameFor(file, view)];
-    const setting = cached(this.#settings(context), `${name} ${folder}`, () => {
+    const setting = this.#settings(context).getOrInsertComputed(`${name} ${folder}`, () => {
       const call = { view, context };
       const program = /\.pyi?$/.test(file)
         ? findPythonProgram(name, folder, call)

@@ -1,4 +1,4 @@
-import { cached, type Run, type Task } from '@affected/core';
+import type { Run, Task } from '@affected/core';
 import { withNeededBuilds } from '../built-output.ts';
 import { troubleOf, type Call } from '../execute.ts';
 import { endingOf, fileInputs, usageOf, type Outcome } from '../outcome.ts';
@@ -25,7 +25,7 @@ export async function runChecks(
 
   const tasksByCheck = new Map<Check, Task[]>();
   for (const [task, checks] of checksByTask)
-    for (const check of checks) cached(tasksByCheck, check, () => []).push(task);
+    for (const check of checks) tasksByCheck.getOrInsert(check, []).push(task);
   for (const [{ linter, setup }, waiting] of tasksByCheck) {
     while (waiting.length > 0) {
       const tasks = waiting.splice(0, linter.filesPerCall);

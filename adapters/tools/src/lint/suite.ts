@@ -1,5 +1,4 @@
 import {
-  cached,
   digestOf,
   filesByFolder,
   perObject,
@@ -90,7 +89,9 @@ export class LintSuites {
           const checks = checksOf(file, used, around);
           if (checks.length === 0) continue;
           const setting = checks.map(({ setup }) => settings.get(setup)).join();
-          const task = cached(shared, setting, () => taskIn(folder, owner, checks, setting));
+          const task = shared.getOrInsertComputed(setting, () =>
+            taskIn(folder, owner, checks, setting),
+          );
           tasks.push({ ...task, file });
         }
       }

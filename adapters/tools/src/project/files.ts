@@ -1,5 +1,4 @@
 import {
-  cached,
   groupBy,
   lineageOf,
   nameOf,
@@ -17,7 +16,7 @@ const SAMPLES = /(^|\/)_*(fixtures?|testdata|examples?|templates?)_*(\/|$)|(^|\/
 const configsByName = perObject((files: ReadonlySet<string>) => {
   const byName = new Map<string, string[]>();
   for (const file of files)
-    if (CONFIG_NAME.test(file)) cached(byName, nameOf(file), () => []).push(file);
+    if (CONFIG_NAME.test(file)) byName.getOrInsert(nameOf(file), []).push(file);
   return byName;
 });
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cached, childOf, lineageOf, ModuleGraph, type Module } from '@affected/core';
+import { childOf, lineageOf, ModuleGraph, type Module } from '@affected/core';
 
 /** Stands in where no adapter found a module. */
 const ROOT: Module = {
@@ -39,7 +39,7 @@ export class Owners {
     if (this.#below.size === 0)
       for (const module of this.#modules)
         for (const above of lineageOf(module.dir))
-          cached(this.#below, `${module.ecosystem} ${above}`, () => []).push(module.dir);
+          this.#below.getOrInsert(`${module.ecosystem} ${above}`, []).push(module.dir);
     return this.#below.get(`${ecosystem} ${dir}`) ?? [];
   }
 

@@ -1,6 +1,5 @@
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import {
-  cached,
   childOf,
   lineageOf,
   parentOf,
@@ -38,7 +37,7 @@ export function notInstalled(tool: string): never {
 /** The absolute path of a program on PATH. */
 export function findProgram(name: string, call: Call): string | undefined {
   const { PATH = '' } = call.context.env;
-  return cached(foundUnder(call.context), name, () =>
+  return foundUnder(call.context).getOrInsertComputed(name, () =>
     firstFile(
       PATH.split(delimiter).map((folder) => join(folder, name + EXE)),
       call,
@@ -60,7 +59,7 @@ export function findPythonProgram(tool: string, dir: string, call: Call): string
   const inside = (checkout: string | undefined): string | undefined => {
     for (const folder of checkout === undefined ? [] : lineageOf(dir)) {
       const base = checkout === '.' ? folder : `${checkout}/${folder}`;
-      const found = cached(foundUnder(context), `${name} in ${base}`, () =>
+      const found = foundUnder(context).getOrInsertComputed(`${name} in ${base}`, () =>
         among(names.map((one) => (isAbsolute(one) ? one : childOf(base, one)))),
       );
       if (found !== undefined) return found;
@@ -69,7 +68,7 @@ export function findPythonProgram(tool: string, dir: string, call: Call): string
   };
   // A linked worktree seldom has an environment of its own.
   const mainCheckout = (): string | undefined =>
-    cached(foundUnder(context), 'the main checkout', () => {
+    foundUnder(context).getOrInsertComputed('the main checkout', () => {
       const found = dirname(commonDirOf(view.root) ?? join(view.root, '.git'));
       return found === view.root ? undefined : found;
     });

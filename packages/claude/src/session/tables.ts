@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync, unlinkSync } from 'node:fs';
 import type { Store } from '@affected/cache';
-import { attempt, cached, type Schema } from '@affected/core';
+import { attempt, type Schema } from '@affected/core';
 import { replaceFile } from '@affected/workspace';
 
 /** Lines that later ones have overruled may take as much room as the rest, and this much more. */
@@ -69,7 +69,7 @@ export class Tables<Values extends Record<string, unknown>> {
 
   /** It may be read at any time, and changed within `update`. */
   table<Kind extends keyof Values & string>(kind: Kind, owner = ''): Table<Values[Kind]> {
-    const { table } = cached(this.#tables, `${kind} ${owner}`, () => ({
+    const { table } = this.#tables.getOrInsertComputed(`${kind} ${owner}`, () => ({
       kind,
       owner,
       table: new Table((key, value) => this.#unsaved.push([kind, owner, key, value])),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cached, groupBy, type Input, type Shape } from '@affected/core';
+import { groupBy, type Input, type Shape } from '@affected/core';
 import { unrecorded } from '@affected/process/recorder/index';
 import type { Listed, OpenRequest, RunEvent, RunRequest } from '../../hosted/protocol.ts';
 import type { RunnerHost } from '../../hosted/serve-host.ts';
@@ -133,7 +133,7 @@ export class Host implements RunnerHost {
   }
 
   #transformerOf(project: number): Promise<ScriptTransformer> {
-    return cached(this.#transformers, project, () =>
+    return this.#transformers.getOrInsertComputed(project, () =>
       this.#toolchain
         .duringAsync(this.#toolchain.share, () =>
           this.#jest

@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import { cached, isWithin, relativeTo, type Input } from '@affected/core';
+import { isWithin, relativeTo, type Input } from '@affected/core';
 import { wrap } from '@affected/process/recorder/access';
 import type { Disk } from '@affected/workspace/disk';
 import type { DevEnvironment, EnvironmentModuleNode } from 'vite';
@@ -95,7 +95,7 @@ export class Compiler {
   }
 
   split(file: string, mode: string): Promise<SplitCode | undefined> {
-    return cached(this.#split, `${mode} ${file}`, () =>
+    return this.#split.getOrInsertComputed(`${mode} ${file}`, () =>
       this.#compile(file, mode).then(
         (code) => (code === undefined ? undefined : SplitCode.of(code, 'module', this.#disk.root)),
         () => undefined,
@@ -192,7 +192,7 @@ export class Compiler {
   }
 
   #note(id: string, inputs: readonly Input[]): void {
-    const notes = cached(this.#notes, id, () => new Set());
+    const notes = this.#notes.getOrInsertComputed(id, () => new Set());
     for (const input of inputs) {
       if (!notes.has(input)) watch(this.#disk, input);
       notes.add(input);

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { cached, pathInputs, relativeTo, type Input, type Shape } from '@affected/core';
+import { pathInputs, relativeTo, type Input, type Shape } from '@affected/core';
 import type { Disk, Mark } from '@affected/workspace/disk';
 import type { TestProject, Vitest } from 'vitest/node';
 import { withoutQuery } from '../../hosted/inputs.ts';
@@ -43,8 +43,7 @@ export class Projects {
     const settings = new SettingsFinder(toolchain.disk);
     const byServer = new Map<unknown, Compiler>();
     for (const project of new Set([vitest.getRootProject(), ...vitest.projects])) {
-      const compiler = cached(
-        byServer,
+      const compiler = byServer.getOrInsertComputed(
         project.vite,
         () => new Compiler(project, this.#sources, settings, toolchain.compiling),
       );

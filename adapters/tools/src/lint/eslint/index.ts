@@ -1,6 +1,5 @@
 import { join, posix } from 'node:path';
 import {
-  cached,
   childOf,
   digestOf,
   foldersOf,
@@ -123,7 +122,7 @@ export class ESLint implements Linter {
   ): Promise<Report> {
     const { view, context, signal } = call;
     const { dir } = setup;
-    const { options, ...wanted } = cached(hostsUnder(context), setup, () =>
+    const { options, ...wanted } = hostsUnder(context).getOrInsertComputed(setup, () =>
       this.#hostFor(setup, call),
     );
     const start = (): { resident: Resident } => ({

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import Module from 'node:module';
+import { registerHooks } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cached, isOutside, pathInputs, splitInput, type Input } from '@affected/core';
+import { isOutside, pathInputs, splitInput, type Input } from '@affected/core';
 import { before } from '@affected/process/recorder/access';
 import { startRecording, type Access } from '@affected/process/recorder/index';
 import { STARTS_CHILD } from '@affected/process/recorder/launches';
@@ -20,9 +20,6 @@ const TYPESCRIPT = /[\\/]typescript[\\/]lib[\\/]/;
 const EXPORT_MAP = /eslint-plugin-import(-x)?[\\/]lib[\\/](\w+[\\/])?export-?map\b/i;
 const NO_CODE = /\/\*[^]*?\*\/|`[^`]*`/g;
 const MODULE = /^(export\s|import\s[^(])/m;
-
-type Hooks = { resolve(specifier: string, context: unknown, next: NextResolve): { url: string } };
-type NextResolve = (specifier: string, context: unknown) => { url: string };
 
 /** What this process has read, and may therefore hold an old copy of. */
 export class Reads {
@@ -48,8 +45,8 @@ export class Reads {
     const isIgnored = (path: string): boolean => INSTALLED.test(path) && !DECLARATION.test(path);
     this.unrecorded = startRecording((access) => this.#note(access), isIgnored).unrecorded;
     before(process, 'dlopen', () => (this.blind ??= 'loads native code'));
-    // Where Node.js has these hooks, its loader may read modules past `node:fs`.
-    (Module as { registerHooks?: (hooks: Hooks) => void }).registerHooks?.({
+    // Node.js's loader reads modules past `node:fs`.
+    registerHooks({
       resolve: (specifier, context, next) => {
         const found = next(specifier, context);
         if (found.url.startsWith('file:'))
@@ -112,7 +109,7 @@ export class Reads {
       EXPORT_MAP.test(reader) &&
       MODULE.test(this.#disk.read(path)?.replace(NO_CODE, '') ?? '')
     )
-      cached(this.#dated, path, () => new Set()).add(this.#dateOf(path));
+      this.#dated.getOrInsertComputed(path, () => new Set()).add(this.#dateOf(path));
     else this.#held.add(path);
   }
 
