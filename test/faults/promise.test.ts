@@ -117,7 +117,6 @@ test('after any edits, reverts, renames, deletions and daemon kills, we fail wha
   const rounds = await fc.sample(fc.tuple(movesOn(JAVASCRIPT), movesOn(PYTHON)), {
     seed: Number(process.env.SEED ?? 38),
     numRuns: Number(process.env.ROUNDS ?? 8),
-    unbiased: true,
   });
   const seen = new Set<string>();
   let before: string[] = [];

@@ -35,20 +35,20 @@ const FILES = {
 includeBuild("lib")
 dependencyResolutionManagement { repositories { mavenCentral() } }
 `,
-  'gradle/libs.versions.toml': '[versions]\nktfmt = "0.58"\n',
+  'gradle/libs.versions.toml': '[versions]\nktfmt = "0.64"\n',
   'build.gradle.kts': `buildscript {
   repositories { mavenCentral() }
   dependencies {
-    classpath("org.jetbrains.kotlin:kotlin-gradle-plugin:2.2.21")
-    classpath("com.diffplug.spotless:spotless-plugin-gradle:8.0.0")
-    classpath("io.gitlab.arturbosch.detekt:detekt-gradle-plugin:1.23.8")
+    classpath("org.jetbrains.kotlin:kotlin-gradle-plugin:2.4.21")
+    classpath("com.diffplug.spotless:spotless-plugin-gradle:8.12.0")
+    classpath("dev.detekt:detekt-gradle-plugin:2.0.0-alpha.8")
   }
 }
 `,
   'money/build.gradle.kts': `plugins {
   kotlin("jvm")
   id("com.diffplug.spotless")
-  id("io.gitlab.arturbosch.detekt")
+  id("dev.detekt")
 }
 dependencies { testImplementation(kotlin("test-junit")) }
 tasks.compileTestKotlin { dependsOn("spotlessApply") }
@@ -81,12 +81,12 @@ kotlin {
   [mainFile('lib', 'Lib')]: javaClass('Lib', ''),
   'gjf/build.gradle.kts': formattedBy(
     'googleJavaFormat',
-    'com.google.googlejavaformat:google-java-format:1.28.0',
+    'com.google.googlejavaformat:google-java-format:2.0.0',
   ),
-  'ktfmt/build.gradle.kts': formattedBy('ktfmt', 'com.facebook:ktfmt:0.58'),
+  'ktfmt/build.gradle.kts': formattedBy('ktfmt', 'com.facebook:ktfmt:0.64'),
   'ktlint/build.gradle.kts': formattedBy(
     'ktlint',
-    'com.pinterest.ktlint:ktlint-cli:1.7.1',
+    'com.pinterest.ktlint:ktlint-cli:1.8.0',
     'attributes.attribute(Bundling.BUNDLING_ATTRIBUTE, objects.named(Bundling.SHADOWED))',
   ),
 };

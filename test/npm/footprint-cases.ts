@@ -227,7 +227,8 @@ export const DISK_CASES: Record<string, Case> = {
     files: {
       ...check(
         `${FS} import { tmpdir } from 'node:os';`,
-        `const dir = fs.mkdtempSync(tmpdir() + '/affected-copy-');
+        `const { path: dir } = fs.mkdtempDisposableSync(tmpdir() + '/affected-copy-');
+        fs.readFileSync(fs.mkstempSync(dir + '/own').path);
         fs.cpSync(here('[seed]'), dir, { recursive: true });
         const text = fs.readFileSync(dir + '/one.ts', 'utf8');
         fs.rmSync(dir, { recursive: true });

@@ -24,6 +24,18 @@ test('flat, src and namespace layouts import with nothing installed', async () =
   expect(await repo.run()).toMatchObject({ ran: one, failed: one });
 });
 
+test('a lazy import is an edge like any other', async () => {
+  const repo = pythonRepo({
+    'money/pyproject.toml': '[project]\nname = "money"\n',
+    'money/money.py': 'N = 1\n',
+    'a/pyproject.toml': '[project]\nname = "a"\n',
+    'a/test_it.py': asserting('money.N == 1', 'lazy import money'),
+    'b/pyproject.toml': '[project]\nname = "b"\n',
+    'b/test_it.py': asserting('N == 1', 'lazy from money import N'),
+  });
+  expect((await repo.plan(['money/money.py'])).ran).toEqual(['a/test_it.py', 'b/test_it.py']);
+});
+
 test('uv, Poetry and pip path dependencies lead from a library to its users, with an empty cache', async () => {
   const usesMoney = asserting(
     'load("mon" + "ey").N == 1',

@@ -13,8 +13,8 @@ import type { Project, Projects } from './projects.ts';
 
 // Patterns, not a parser: they read half-done code, and too many edges do no harm.
 const FROM_IMPORT =
-  /(?:^|[;:]|>>>)[ \t]*from[ \t]+([.\w]+)[ \t]+import[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)/gm;
-const PLAIN_IMPORT = /(?:^|[;:]|>>>)[ \t]*import[ \t]+([\w., \t]+)/gm;
+  /(?:^|[;:]|>>>)[ \t]*(?:lazy[ \t]+)?from[ \t]+([.\w]+)[ \t]+import[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)/gm;
+const PLAIN_IMPORT = /(?:^|[;:]|>>>)[ \t]*(?:lazy[ \t]+)?import[ \t]+([\w., \t]+)/gm;
 const NAMED_IN_STRING =
   /["']([a-z_]\w*(?:\.\w+)+)["':]|(?:import_module|importorskip|__import__)\(\s*["'](\w+)/g;
 

@@ -147,6 +147,8 @@ def _base_of(file: Path) -> Path:
 
 def _modules_in(statement: ast.stmt, package: tuple[str, ...]) -> Iterator[str]:
     """Each package on the way too. What is imported from a module may be a module or not."""
+    if getattr(statement, "is_lazy", False):
+        raise _OwnCodeRuns
     if isinstance(statement, ast.Import):
         names = [alias.name for alias in statement.names]
     elif isinstance(statement, ast.ImportFrom):

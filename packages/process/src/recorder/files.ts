@@ -117,10 +117,10 @@ export function recordFiles(
       outermost(call, () => listener({ kind: 'blind', why: 'calls fs.glob' })),
     );
   }
-  for (const [owner, name] of forms('mkdtemp')) {
+  for (const [owner, name] of ['mkdtemp', 'mkdtempDisposable', 'mkstemp'].flatMap(forms)) {
     wrap(owner, name, (call, args) => {
       const claim = <T>(created: T): T => {
-        const path = pathIn(created);
+        const path = pathIn(created) ?? pathIn(Reflect.get(Object(created) as object, 'path'));
         if (path !== undefined) write(path, 'remove');
         return created;
       };
