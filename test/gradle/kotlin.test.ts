@@ -41,7 +41,7 @@ dependencyResolutionManagement { repositories { mavenCentral() } }
   dependencies {
     classpath("org.jetbrains.kotlin:kotlin-gradle-plugin:2.4.21")
     classpath("com.diffplug.spotless:spotless-plugin-gradle:8.12.0")
-    classpath("dev.detekt:detekt-gradle-plugin:2.0.0-alpha.8")
+    classpath("dev.detekt:detekt-gradle-plugin:2.0.0-alpha.6")
   }
 }
 `,

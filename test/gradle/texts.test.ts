@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { endingOfBuild } from '../../adapters/gradle/src/build-errors.ts';
+import { endingOfBuild, gistOf } from '../../adapters/gradle/src/build-errors.ts';
 import { keepImports } from '../../adapters/gradle/src/keep-imports.ts';
 import { outlineOf } from '../../adapters/gradle/src/outline.ts';
 
@@ -91,6 +91,11 @@ test.each([
   expect(endingOfBuild(failure, '/repo', false).failures).toMatchObject([
     { file, line: 7, message: 'No adapter' },
   ]);
+});
+
+test("a task's failure is told by its cause", () => {
+  const output = "* What went wrong:\nExecution failed for task ':detekt'.\n> Invalid value (25)\n";
+  expect(gistOf(output)).toBe('Invalid value (25)');
 });
 
 test('a byte order mark that Gradle refuses is named', () => {

@@ -44,7 +44,7 @@ export interface BuildFailure {
 /** The line of a program's output that says best what went wrong. */
 export function gistOf(output: string): string {
   const lines = linesOf(reportIn(output) ?? output).filter(
-    (line) => !/^(at |Picked up)/.test(line),
+    (line) => !/^(at |Picked up|Execution failed for task)/.test(line),
   );
   return (lines.findLast((line) => /error|exception/i.test(line)) ?? lines[0] ?? '').slice(0, 300);
 }
