@@ -16,8 +16,8 @@ from .usage import Usage
 
 #: Tells sitecustomize.py in a child the root, the journal and the environment.
 _VARIABLE = b"AFFECTED_RECORD"
-#: These ask the system about itself, and run nothing of the project's.
-_SYSTEM_PROBES = ("platform", "ctypes.util", "uuid")
+#: These ask the system about itself or clean up, and run nothing of the project's.
+_SYSTEM_PROBES = ("platform", "ctypes.util", "uuid", "multiprocessing.resource_tracker")
 #: After one of these, the journal may be out of reach.
 _CONFINEMENTS = ("setuid", "seteuid", "setreuid", "setresuid", "chroot")
 
