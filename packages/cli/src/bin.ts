@@ -15,7 +15,6 @@ const IN_PROCESS = [
   'pause',
   'resume',
   'daemon',
-  'log',
   'watch',
   'help',
   '--help',
@@ -33,8 +32,8 @@ async function run(args: string[]): Promise<Output> {
   const isLocal = (arg: string): boolean =>
     IN_PROCESS.includes(arg) || /(^|=)\/(dev|proc)\//.test(arg);
   const root = args.some(isLocal) ? undefined : findRoot(process.cwd());
-  // CI starts no daemon, since nothing would come back to it.
-  const mayStart = !isCi(process.env);
+  // CI starts no daemon, since nothing would come back to it. Nor is one worth starting for the log.
+  const mayStart = !isCi(process.env) && args[0] !== 'log';
   const delegated =
     root === undefined
       ? undefined

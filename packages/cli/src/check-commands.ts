@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { plan, run, type CheckOptions } from './commands/check.ts';
 import { graph, type GraphOptions } from './commands/graph.ts';
 import type { SelectOptions } from './commands/selection.ts';
+import { watch } from './commands/watch.ts';
 import { why } from './commands/why.ts';
 import type { Finish, Invocation } from './invocation.ts';
 import { changedPathOf } from './typed.ts';
@@ -31,11 +32,7 @@ export function addCheckCommands(program: Command, invocation: Invocation, finis
   selecting(program.command('watch'))
     .description('check on every save')
     .option('--fix', FIX)
-    .action(async (options: CheckOptions) => {
-      // Only this command needs chokidar.
-      const { watch } = await import('./commands/watch.ts');
-      await finish(watch(options, invocation));
-    });
+    .action((options: CheckOptions) => finish(watch(options, invocation)));
   selecting(program.command('why'))
     .description('show the chain from a change to a test, or the evidence on which it is skipped')
     .argument('<test>', 'a test file, a part of its path, or a module')
