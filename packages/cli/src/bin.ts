@@ -25,6 +25,9 @@ const IN_PROCESS = [
 ];
 
 async function run(args: string[]): Promise<Output> {
+  // npm only warns of `engines`, and a hook's PATH may lead to another Node.js.
+  if (parseInt(process.versions.node) < 26)
+    throw new Error(`it needs Node.js 26 or later, and ${process.execPath} is ${process.version}`);
   const hookOptions = hookOptionsIn(args);
   if (hookOptions) return runHook(hookOptions);
 
