@@ -38,6 +38,24 @@ describe.each(BOTH)('on the %s Python', (python) => {
   });
 });
 
+test('a deleted module that its own package imports is a failure', async () => {
+  const repo = pythonRepo({
+    'shop/__init__.py': 'from . import kept\nfrom .gone import N\n',
+    'shop/kept.py': '',
+    'test_early.py': asserting('shop.N == 1', 'import shop'),
+    'test_late.py': 'def test_it():\n    import shop\n',
+  });
+  const cause = "No module named 'shop.gone'";
+  const { failed, tasks } = await repo.run(['--all']);
+  expect(failed).toEqual(['test_early.py', 'test_late.py']);
+  for (const { failures } of tasks) expect(failures[0]?.message).toContain(cause);
+  repo.write({ 'conftest.py': 'import shop\n' });
+  expect(await repo.affected(['run'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining(cause),
+  });
+});
+
 test("one file's crash does not hide another's failure", async () => {
   const repo = pythonRepo({
     'test_a.py': asserting('1 == 2'),

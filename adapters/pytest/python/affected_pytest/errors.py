@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import linecache
 import re
+import sys
 import traceback
 
 from .channel import Message
@@ -14,6 +15,22 @@ _FRAMES_KEPT = 30
 _IN_CONFIG = re.compile(
     r"(?P<path>.+\.(ini|cfg|toml)):(?P<ini_line>\d*):? (?P<problem>.*?)( \(at line (?P<toml_line>\d+),.*)?$"
 )
+
+
+def keep_hints_from_importing() -> None:
+    """
+    To format the error of a missing module, Python 3.15 imports its package. If that import is
+    what failed, formatting raises too, and pytest dies without a word on the cause.
+    """
+    name = "_find_incompatible_extension_module"
+    find = getattr(traceback, name, None)
+
+    def find_if_loaded(module: str | None) -> object:
+        package = (module or "").rpartition(".")[0]
+        return find(module) if find and (not package or package in sys.modules) else None
+
+    if find:
+        setattr(traceback, name, find_if_loaded)
 
 
 def describe(error: BaseException) -> Message:

@@ -41,6 +41,7 @@ _OVERRIDES: dict[str, object] = {
 
 
 def serve(channel: Channel, opening: Message) -> NoReturn:
+    errors.keep_hints_from_importing()
     parent = Parent(channel, opening)
     try:
         pytest.main([], plugins=[parent])
